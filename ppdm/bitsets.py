@@ -1,0 +1,151 @@
+"""Sets of rows, 64 to a word, and through them which rows hold which itemsets."""
+
+import numpy as np
+
+from ppdm.cells import Cells
+from ppdm.errors import BudgetExceeded
+from ppdm.jit import kernel, popcount
+
+MAX_HOLDINGS = 150_000_000
+
+
+def n_words(n_rows: int) -> int:
+    return (n_rows + 63) // 64
+
+
+def of(cells: Cells, codes: np.ndarray, n_codes: int) -> np.ndarray:
+    """For each of the distinct `codes`, the rows that hold it."""
+    slot = np.full(n_codes, -1, np.int32)
+    slot[codes] = np.arange(len(codes))
+    bits = np.zeros((len(codes), n_words(cells.n_rows)), np.uint64)
+    _fill(cells, slot, bits)
+    return bits
+
+
+def has_rows(bitset: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    return (bitset.view(np.uint8)[rows >> 3] >> (rows & 7)) & 1 == 1
+
+
+def size(bitset: np.ndarray) -> int:
+    return int(np.bitwise_count(bitset).sum())
+
+
+def rows_of(bitset: np.ndarray) -> np.ndarray:
+    rows = np.empty(size(bitset), np.int32)
+    _list_rows(bitset, rows)
+    return rows.astype(np.int64)
+
+
+def count(cells: Cells, itemsets: Cells) -> np.ndarray:
+    """How many rows hold each itemset."""
+    counts = _count(*_for_itemsets(cells, itemsets))
+    return np.where(itemsets.lengths == 0, cells.n_rows, counts)
+
+
+def holders(cells: Cells, itemsets: Cells) -> Cells:
+    """For each non-empty itemset, the rows that hold it."""
+    bits, slotted = _for_itemsets(cells, itemsets)
+    counts = _count(bits, slotted)
+    if counts.sum() > MAX_HOLDINGS:
+        raise BudgetExceeded(
+            f"This algorithm would track more than {MAX_HOLDINGS:,} pairs of a row and a pattern. "
+            "Try a higher support, or least_loss."
+        )
+    found = Cells.from_lengths(counts, np.empty(counts.sum(), np.int32))
+    _list_holders(bits, slotted, found)
+    return found
+
+
+def weigh(cells: Cells, itemsets: Cells, weights: np.ndarray) -> np.ndarray:
+    """For each row, the summed weight of the non-empty itemsets that it holds."""
+    return _weigh(*_for_itemsets(cells, itemsets), weights.astype(float), cells.n_rows)
+
+
+def _for_itemsets(cells: Cells, itemsets: Cells) -> tuple[np.ndarray, Cells]:
+    n_codes = max(cells.codes.max(initial=0), itemsets.codes.max(initial=0)) + 1
+    used = itemsets.tally(int(n_codes)) > 0
+    slots = (np.cumsum(used) - 1).astype(np.int32)
+    return of(cells, np.flatnonzero(used), n_codes), Cells(itemsets.starts, slots[itemsets.codes])
+
+
+@kernel
+def put(bitset: np.ndarray, rows: np.ndarray, on: bool) -> np.ndarray:
+    """Switch rows on or off; marks those that changed."""
+    changed = np.empty(len(rows), np.bool_)
+    for place, row in enumerate(rows):
+        bit = np.uint64(1) << np.uint64(row & 63)
+        changed[place] = (bitset[row >> 6] & bit != 0) != on
+        if changed[place]:
+            bitset[row >> 6] ^= bit
+    return changed
+
+
+@kernel
+def _fill(cells: Cells, slot: np.ndarray, bits: np.ndarray) -> None:
+    # One word of every bitset is gathered in a small array, whose spare last entry takes the
+    # unwanted codes, so that the inner loop neither branches nor leaves the cache.
+    gathered = np.zeros(len(bits) + 1, np.uint64)
+    n_rows = len(cells.starts) - 1
+    for word in range(bits.shape[1]):
+        for row in range(word * 64, min(word * 64 + 64, n_rows)):
+            bit = np.uint64(1) << np.uint64(row & 63)
+            for cell in range(cells.starts[row], cells.starts[row + 1]):
+                gathered[slot[np.uint32(cells.codes[np.uint64(cell)])]] |= bit
+        for bitset in range(len(bits)):
+            if gathered[bitset]:
+                bits[bitset, word] = gathered[bitset]
+                gathered[bitset] = 0
+
+
+@kernel
+def _intersect(bits: np.ndarray, itemsets: Cells, itemset: int, shared: np.ndarray) -> None:
+    shared.fill(~np.uint64(0))
+    for cell in range(itemsets.starts[itemset], itemsets.starts[itemset + 1]):
+        bitset = bits[itemsets.codes[cell]]
+        for word in range(len(shared)):
+            shared[word] &= bitset[word]
+
+
+@kernel
+def _list_rows(bitset: np.ndarray, rows: np.ndarray) -> int:
+    n_rows = 0
+    for word in range(len(bitset)):
+        left = bitset[word]
+        while left:
+            below = left - np.uint64(1)
+            rows[n_rows] = word * 64 + popcount(below & ~left)
+            left &= below
+            n_rows += 1
+    return n_rows
+
+
+@kernel
+def _count(bits: np.ndarray, itemsets: Cells) -> np.ndarray:
+    counts = np.empty(len(itemsets.starts) - 1, np.int64)
+    shared = np.empty(bits.shape[1], np.uint64)
+    for itemset in range(len(counts)):
+        _intersect(bits, itemsets, itemset, shared)
+        count = 0
+        for word in range(len(shared)):
+            count += popcount(shared[word])
+        counts[itemset] = count
+    return counts
+
+
+@kernel
+def _list_holders(bits: np.ndarray, itemsets: Cells, found: Cells) -> None:
+    shared = np.empty(bits.shape[1], np.uint64)
+    for itemset in range(len(itemsets.starts) - 1):
+        _intersect(bits, itemsets, itemset, shared)
+        _list_rows(shared, found.codes[found.starts[itemset] :])
+
+
+@kernel
+def _weigh(bits: np.ndarray, itemsets: Cells, weights: np.ndarray, n_rows: int) -> np.ndarray:
+    totals, rows = np.zeros(n_rows), np.empty(n_rows, np.int32)
+    shared = np.empty(bits.shape[1], np.uint64)
+    for itemset in range(len(weights)):
+        _intersect(bits, itemsets, itemset, shared)
+        for place in range(_list_rows(shared, rows)):
+            totals[rows[place]] += weights[itemset]
+    return totals

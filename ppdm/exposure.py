@@ -1,0 +1,91 @@
+"""Whether given patterns can be mined from a database. Counting them needs no mining."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+
+from ppdm.patterns import Pattern, Rule
+from ppdm.thresholds import Thresholds
+from ppdm.transactions import Transactions
+
+
+class Standing:
+    """The counts of some patterns. With unknown cells each count is an interval, `low` to `high`.
+
+    Both have two columns: the count of a pattern's items, and that of its antecedent.
+    """
+
+    def __init__(self, data: Transactions, patterns: Sequence[Pattern]) -> None:
+        self.data, self.patterns = data, patterns
+        self.is_rule = np.array([isinstance(pattern, Rule) for pattern in patterns], bool)
+        self.low = self._count(data)
+
+    @classmethod
+    def of(cls, data: Transactions, patterns: tuple[Pattern, ...]) -> "Standing":
+        if getattr(data.memo.get(cls), "patterns", None) != patterns:
+            data.memo[cls] = cls(data, patterns)
+        return data.memo[cls]
+
+    def _count(self, data: Transactions) -> np.ndarray:
+        sides = ((each.items, getattr(each, "antecedent", ())) for each in self.patterns)
+        return data.counts(side for pair in sides for side in pair).reshape(-1, 2)
+
+    @cached_property
+    def high(self) -> np.ndarray:
+        return self._count(self.data.unknowns_as(1)) if self.data.unknown else self.low
+
+    @property
+    def counts(self) -> np.ndarray:
+        return self.low[:, 0]
+
+    @property
+    def supports(self) -> np.ndarray:
+        return self.counts / max(len(self.data), 1)
+
+    @property
+    def confidences(self) -> np.ndarray:
+        """The least that each rule's confidence can be; NaN for an itemset."""
+        return np.where(self.is_rule, self.counts / np.maximum(self.high[:, 1], 1), np.nan)
+
+    @property
+    def max_confidences(self) -> np.ndarray:
+        ratios = np.minimum(self.high[:, 0] / np.maximum(self.low[:, 1], 1), 1)
+        return np.where(self.is_rule, ratios, np.nan)
+
+    def _admitted(
+        self, thresholds: Thresholds, wholes: np.ndarray, antecedents: np.ndarray, n_rows: int
+    ) -> np.ndarray:
+        below = np.where(self.is_rule, antecedents[:, 1], 0) if self.is_rule.any() else None
+        return thresholds.admits(wholes[:, 0], n_rows, below)
+
+    def visible(self, thresholds: Thresholds) -> np.ndarray:
+        """Marks the patterns that are minable however the unknown cells are read."""
+        return self._admitted(thresholds, self.low, self.high, len(self.data))
+
+    def minable(self, thresholds: Thresholds) -> tuple[Pattern, ...]:
+        return tuple(compress(self.patterns, self.visible(thresholds)))
+
+    def states(self, thresholds: Thresholds) -> np.ndarray:
+        possible = self._admitted(thresholds, self.high, self.low, len(self.data))
+        return np.select([self.visible(thresholds), possible], ["visible", "uncertain"], "hidden")
+
+    def readings(self, thresholds: Thresholds) -> dict[str, np.ndarray]:
+        """For each plain way to read the data, marks the patterns that can then be mined."""
+        n_rows, n_filled = len(self.data), self.data.n_filled
+        ways = {"as it stands": (self.low, self.high, n_rows)}
+        if self.data.unknown:
+            ways["with unknowns read as 1"] = self.high, self.high, n_rows
+            ways["with unknowns read as 0"] = self.low, self.low, n_rows
+        if n_filled < n_rows:
+            ways["with empty rows dropped"] = self.low, self.low, n_filled
+        return {name: self._admitted(thresholds, *way) for name, way in ways.items()}
+
+    def leaks(self, thresholds: Thresholds) -> dict[Pattern, str]:
+        """The patterns that some plain reading gives away, each with the first that does."""
+        found: dict[Pattern, str] = {}
+        for name, marked in self.readings(thresholds).items():
+            for pattern in compress(self.patterns, marked):
+                found.setdefault(pattern, name)
+        return found

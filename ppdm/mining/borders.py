@@ -1,0 +1,44 @@
+"""The borders of the frequent itemsets (Mannila and Toivonen 1997).
+
+Given sensitive patterns, each border is *revised* (Sun and Yu 2005): it is that of the frequent
+itemsets which hold none of them.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ppdm import bitsets
+from ppdm.cells import Cells
+from ppdm.mining import lattice
+from ppdm.mining.itemsets import FrequentItemsets, Itemsets, over_budget, pattern_budget
+from ppdm.patterns import as_patterns
+
+
+def positive_border(itemsets: FrequentItemsets, sensitive: Any = ()) -> Itemsets:
+    """The maximal itemsets that are frequent and free of `sensitive` ones."""
+    maximal = ~itemsets.supersets_of(as_patterns(sensitive))
+    subsets = itemsets.lattice.subsets[np.repeat(maximal, itemsets.members.lengths)]
+    maximal[subsets[subsets >= 0]] = False
+    return itemsets.take(np.flatnonzero(maximal))
+
+
+def negative_border(
+    itemsets: FrequentItemsets, sensitive: Any = (), *, budget: int | None = None
+) -> Itemsets:
+    """The minimal itemsets that are infrequent or `sensitive`."""
+    data, budget = itemsets.data, pattern_budget(budget)
+    inside = ~itemsets.supersets_of(as_patterns(sensitive))
+    found = np.empty((budget, 2), np.int32)
+    n_found = lattice.minimal_outsiders(itemsets.lattice, inside, found)
+    if n_found < 0:
+        raise over_budget("itemsets on the negative border", itemsets.thresholds, budget)
+    nodes, ranks = found[:n_found].T
+    singles = np.setdiff1d(range(len(data.labels)), itemsets.ranked[inside[: len(itemsets.ranked)]])
+    prefixes, last_items = itemsets.members.take(nodes), np.r_[itemsets.ranked[ranks], singles]
+    members = Cells.from_pairs(
+        np.r_[prefixes.rows, np.arange(len(last_items))],
+        np.r_[prefixes.codes, last_items],
+        len(last_items),
+    )
+    return Itemsets(data, itemsets.thresholds, members, bitsets.count(data.cells, members))

@@ -1,0 +1,100 @@
+"""How the minable patterns of two databases differ."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ppdm.mining.itemsets import FrequentItemsets, Mined, mine_itemsets
+from ppdm.mining.rules import Rules, among
+from ppdm.patterns import Itemset, Pattern, Rule
+from ppdm.thresholds import Thresholds
+from ppdm.transactions import Transactions
+
+
+def shared_itemsets(data: Transactions, thresholds: Thresholds) -> FrequentItemsets:
+    """`mine_itemsets`, done once for all who ask about the same original in a row."""
+    last = data.memo.get(FrequentItemsets)
+    if last is None or last.thresholds != thresholds:
+        data.memo[FrequentItemsets] = mine_itemsets(data, thresholds)
+    return data.memo[FrequentItemsets]
+
+
+def shared_rules(data: Transactions, thresholds: Thresholds) -> Rules:
+    itemsets = shared_itemsets(data, thresholds)
+    if Rules not in data.memo or data.memo[Rules].itemsets is not itemsets:
+        data.memo[Rules] = Rules.of(itemsets)
+    return data.memo[Rules]
+
+
+@dataclass(frozen=True)
+class Change:
+    """The fate of one kind of pattern. `ghost` marks places in `after`; the rest, in `before`."""
+
+    before: Mined[Any]
+    after: Mined[Any]
+    sensitive: np.ndarray
+    forced: np.ndarray  # others that hold a sensitive itemset, and so must go with it
+    gone: np.ndarray
+    ghost: np.ndarray
+
+    @property
+    def wanted(self) -> np.ndarray:
+        return ~self.sensitive & ~self.forced
+
+    @property
+    def lost(self) -> np.ndarray:
+        return self.wanted & self.gone
+
+
+class Changes:
+    """What became of the original's patterns. The release, coded alike, is mined afresh."""
+
+    def __init__(
+        self,
+        original: Transactions,
+        released: Transactions,
+        sensitive: tuple[Pattern, ...],
+        thresholds: Thresholds,
+    ) -> None:
+        self._before = shared_itemsets(original, thresholds)
+        self._after = mine_itemsets(released, thresholds)
+        self._sensitive = sensitive
+        self._origin = self._before.find(self._after.members)
+        self._doomed = self._before.supersets_of(p for p in sensitive if isinstance(p, Itemset))
+
+    @cached_property
+    def itemsets(self) -> Change:
+        """For sensitive rules, it is their itemsets that count as sensitive here."""
+        marked = np.zeros((2, len(self._before) + 1), bool)  # the spare place takes the -1s
+        marked[0, self._before.nodes(pattern.items for pattern in self._sensitive)] = True
+        marked[1, self._origin] = True
+        sensitive, kept = marked[:, :-1]
+        forced = self._doomed & ~sensitive
+        return Change(self._before, self._after, sensitive, forced, ~kept, self._origin < 0)
+
+    @cached_property
+    def rules(self) -> Change:
+        before = shared_rules(self._before.data, self._before.thresholds)
+        after = Rules.of(self._after)
+        old = before.keys(before.whole, before.antecedent)
+        new = before.keys(self._origin[after.whole], self._origin[after.antecedent])
+        sensitive = before.among(p for p in self._sensitive if isinstance(p, Rule))
+        forced = self._doomed[before.whole] & ~sensitive
+        return Change(before, after, sensitive, forced, ~among(old, new), ~among(new, old))
+
+    @property
+    def judged(self) -> list[Change]:
+        """The kinds of pattern that count: those among the sensitive ones."""
+        kinds = {type(pattern) for pattern in self._sensitive}
+        kinds = kinds or {Itemset if self._before.thresholds.confidence is None else Rule}
+        return [
+            self.itemsets if kind is Itemset else self.rules
+            for kind in (Itemset, Rule)
+            if kind in kinds
+        ]
+
+    @property
+    def side_effects(self) -> int:
+        return sum(int(change.lost.sum() + change.ghost.sum()) for change in self.judged)

@@ -1,0 +1,204 @@
+"""The search for frequent itemsets: Eclat (Zaki et al. 1997) on bitsets.
+
+Items are ranked from rare to common, and an itemset is a path of rising ranks in a prefix tree.
+On dense data, one set of bitsets spans all rows. On sparse data those would be mostly zeros, so
+each item gets short bitsets of its own, over just the rows that hold it and for just the items
+that are frequent beside it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ppdm import bitsets
+from ppdm.cells import Cells
+from ppdm.jit import kernel, popcount
+
+# A tree has a row a node, and these columns. Node r is the single item of rank r. The children
+# of a node are adjacent, in rank order, and come after it.
+PARENT, RANK, COUNT = range(3)
+# A budget of 2**31 patterns is spent before an itemset passes 31 items.
+MAX_LENGTH = 32
+# Roughly how many bitset words are intersected in the time that one cell is projected.
+_WORDS_A_CELL = 12
+
+
+class Limits(NamedTuple):
+    min_count: int
+    max_length: int
+    budget: int
+
+
+def grow_tree(
+    cells: Cells, item_counts: np.ndarray, ranked: np.ndarray, limits: Limits
+) -> np.ndarray | None:
+    """The tree over the frequent items `ranked`, or None if it would pass the budget."""
+    counts, n_items = item_counts[ranked], len(ranked)
+    tree = np.empty((max(n_items, 4096), 3), np.int32)
+    tree[:n_items, PARENT], tree[:n_items, RANK] = -1, np.arange(n_items)
+    tree[:n_items, COUNT] = counts
+    mean_length = counts.sum() / max(cells.n_rows, 1)
+    if limits.max_length == 1:
+        size = n_items
+    elif n_items**2 / 64 <= _WORDS_A_CELL * (mean_length + 2) ** 2:
+        bits = bitsets.of(cells, ranked, len(item_counts))
+        tree, size = _descend(tree, np.int64(0), n_items, bits, cells.n_rows, limits)
+    else:
+        rank = np.full(len(item_counts), -1, np.int32)
+        rank[ranked] = np.arange(n_items)
+        tree, size = _project(tree, cells, rank, counts, limits)
+    return tree[:size] if size <= limits.budget else None
+
+
+@kernel
+def _with_room(tree: np.ndarray, size: int, wanted: int) -> np.ndarray:
+    if size + wanted <= len(tree):
+        return tree
+    larger = np.empty((4 * (size + wanted), 3), np.int32)
+    old, new = tree.reshape(-1), larger.reshape(-1)
+    for entry in range(3 * size):
+        new[entry] = old[entry]
+    return larger
+
+
+@kernel
+def _descend(
+    tree: np.ndarray,
+    first: int,
+    size: int,
+    bits: np.ndarray,
+    n_rows: int,
+    limits: Limits,
+) -> tuple[np.ndarray, int]:
+    """Grow the subtrees of the siblings `first:size`, whose bitsets over `n_rows` are `bits`."""
+    width, n_words = bits.shape
+    min_count, max_length, budget = limits
+    # Bitsets are stacked in `pool`; `slots[depth, k]` is that of the k-th sibling at a depth.
+    pool, n_pooled = bits, width
+    slots = np.empty((MAX_LENGTH + 1, width), np.uint32)
+    levels = np.empty((MAX_LENGTH + 1, 5), np.int64)
+    for sibling in range(width):
+        slots[0, sibling] = sibling
+    depth, node, stop, parent_count = 0, first, size, n_rows
+    while True:
+        while node >= stop - 1:
+            if depth == 0:
+                return tree, size
+            depth -= 1
+            first, node, stop, parent_count, n_pooled = levels[depth]
+        if size > budget or depth == MAX_LENGTH:
+            return tree, budget + 1
+        if size + width > len(tree):
+            tree = _with_room(tree, size, width)
+        if n_pooled + stop - node > len(pool):
+            larger = np.empty((2 * (n_pooled + stop - node), n_words), np.uint64)
+            for slot in range(n_pooled):
+                for word in range(n_words):
+                    larger[slot, word] = pool[slot, word]
+            pool = larger
+
+        own, own_count = slots[depth, node - first], tree[node, COUNT]
+        first_child, free = size, np.uint32(n_pooled)
+        for other in range(node + 1, stop):
+            slot, count = slots[depth, other - first], np.int64(tree[other, COUNT])
+            # An item that is in every row of the parent changes nothing: reuse the other bitset.
+            if count == parent_count:
+                slot, count = own, np.int64(own_count)
+            elif own_count != parent_count:
+                count = np.int64(0)
+                target, left, right = pool[free], pool[own], pool[slot]
+                for word in range(n_words):
+                    shared = left[word] & right[word]
+                    target[word] = shared
+                    count += popcount(shared)
+                slot = free
+                free = np.uint32(free + (count >= min_count))
+            if count >= min_count:
+                slots[depth + 1, size - first_child] = slot
+                tree[size, PARENT], tree[size, RANK] = node, tree[other, RANK]
+                tree[size, COUNT] = count
+                size += 1
+
+        node += 1
+        if size - first_child > 1 and depth + 2 < max_length:
+            for field, value in enumerate((first, node, stop, parent_count, n_pooled)):
+                levels[depth, field] = value
+            first, node, stop = first_child, first_child, size
+            parent_count, n_pooled = np.int64(own_count), np.int64(free)
+            depth += 1
+
+
+@kernel
+def _project(
+    tree: np.ndarray,
+    cells: Cells,
+    rank: np.ndarray,
+    counts: np.ndarray,
+    limits: Limits,
+) -> tuple[np.ndarray, int]:
+    """Grow each item's subtree from the rows that hold it."""
+    n_items = size = len(counts)
+    min_count, max_length, budget = limits
+    deeper = Limits(min_count, max_length - 1, budget)
+    ranks, bounds, tails = _index_tails(cells, rank, counts)
+    beside = np.zeros(n_items, np.int32)
+    slot = np.empty(n_items, np.uint32)
+    for item in range(n_items):
+        own_tails = tails[bounds[item] : bounds[item + 1]]
+        for cell in own_tails:
+            while ranks[cell] >= 0:
+                beside[np.uint32(ranks[cell])] += 1
+                cell += np.uint32(1)
+
+        tree, first = _with_room(tree, size, n_items), size
+        for other in range(item + 1, n_items):
+            slot[other] = 0  # bitset 0 is a bin for the items that are rare beside this one
+            if beside[other] >= min_count:
+                tree[size, PARENT], tree[size, RANK], tree[size, COUNT] = item, other, beside[other]
+                size += 1
+                slot[other] = size - first
+            beside[other] = 0
+
+        if size - first > 1 and max_length > 2:
+            bits = np.zeros((size - first + 1, (len(own_tails) + 63) // 64), np.uint64)
+            for row, cell in enumerate(own_tails):
+                word, bit = np.uint64(row >> 6), np.uint64(1) << np.uint64(row & 63)
+                while ranks[cell] >= 0:
+                    bits[slot[np.uint32(ranks[cell])], word] |= bit
+                    cell += np.uint32(1)
+            tree, size = _descend(tree, first, size, bits[1:], len(own_tails), deeper)
+        if size > budget:
+            break
+    return tree, size
+
+
+@kernel
+def _index_tails(
+    cells: Cells, rank: np.ndarray, counts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Rows as sorted ranks, each closed by -1, and for each item where its rows go on after it."""
+    n_rows = len(cells.starts) - 1
+    bounds = np.zeros(len(counts) + 1, np.int64)
+    for item in range(len(counts)):
+        bounds[item + 1] = bounds[item] + counts[item]
+    free = bounds.copy()
+    tails = np.empty(bounds[-1], np.uint32)
+    ranks = np.empty(bounds[-1] + n_rows, np.int32)
+    found = np.empty(len(counts) + 1, np.int32)
+    end = 0
+    for row in range(n_rows):
+        length = 0
+        for cell in range(cells.starts[row], cells.starts[row + 1]):
+            found[length] = rank[np.uint32(cells.codes[np.uint64(cell)])]
+            length += found[length] >= 0
+        for one in range(length):
+            # Counting the smaller ranks sorts a short row without a branch to mispredict.
+            item, place = found[one], end
+            for other in range(length):
+                place += found[other] < item
+            ranks[place] = item
+            tails[free[item]] = place + 1
+            free[item] += 1
+        ranks[end + length] = -1
+        end += length + 1
+    return ranks, bounds, tails

@@ -1,0 +1,122 @@
+"""Association rules, with any number of items on either side."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+
+from ppdm.cells import Cells
+from ppdm.mining import lattice
+from ppdm.mining.itemsets import (
+    FrequentItemsets,
+    Mined,
+    labelled,
+    mine_itemsets,
+    over_budget,
+    pattern_budget,
+)
+from ppdm.patterns import Rule
+from ppdm.thresholds import Thresholds
+from ppdm.transactions import Transactions
+
+
+def among(keys: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """`np.isin` by hashing, which is several times faster on millions of keys."""
+    return pd.Index(keys).isin(others)
+
+
+class Rules(Mined[Rule]):
+    """Each rule is two nodes of `itemsets`: its `whole` itemset and its `antecedent`."""
+
+    def __init__(self, itemsets: FrequentItemsets, whole: np.ndarray, antecedent: np.ndarray):
+        self.itemsets, self.whole, self.antecedent = itemsets, whole, antecedent
+        self.data, self.thresholds = itemsets.data, itemsets.thresholds
+        self.counts = itemsets.counts[whole]
+
+    @classmethod
+    def of(
+        cls,
+        itemsets: FrequentItemsets,
+        budget: int | None = None,
+        confidence: Fraction | None = None,
+    ) -> "Rules":
+        """The rules of mined itemsets, at their own confidence threshold or at another."""
+        budget = pattern_budget(budget)
+        confidence = itemsets.thresholds.min_confidence if confidence is None else confidence
+        found = np.empty((budget, 2), np.int32)  # only the pages that get written take memory
+        n_rules = lattice.strong_rules(
+            itemsets.lattice, itemsets.possible_counts, *confidence.as_integer_ratio(), found
+        )
+        if n_rules < 0:
+            raise over_budget("rules", itemsets.thresholds, budget)
+        return cls(itemsets, found[:n_rules, 0].copy(), found[:n_rules, 1].copy())
+
+    @property
+    def antecedent_counts(self) -> np.ndarray:
+        return self.itemsets.possible_counts[self.antecedent]
+
+    @property
+    def confidences(self) -> np.ndarray:
+        return self.counts / self.antecedent_counts
+
+    def take(self, places: np.ndarray) -> "Rules":
+        return Rules(self.itemsets, self.whole[places], self.antecedent[places])
+
+    def keys(self, whole: np.ndarray, antecedent: np.ndarray) -> np.ndarray:
+        """One integer a pair of nodes; negative if either is -1."""
+        key = whole.astype(np.int64) * len(self.itemsets) + antecedent
+        return np.where((whole < 0) | (antecedent < 0), -1, key)
+
+    def among(self, rules: Iterable[Rule]) -> np.ndarray:
+        """Marks those of these rules that are in `rules`."""
+        rules = list(rules)
+        whole = self.itemsets.nodes(rule.items for rule in rules)
+        antecedent = self.itemsets.nodes(rule.antecedent for rule in rules)
+        return among(self.keys(self.whole, self.antecedent), self.keys(whole, antecedent))
+
+    def sides(self) -> tuple[Cells, Cells]:
+        """The item codes of the antecedents and of the consequents."""
+        whole = self.itemsets.members.take(self.whole)
+        left = self.itemsets.members.take(self.antecedent)
+        same = np.arange(len(self.data.labels))  # recoding sorts the rows
+        return left, whole.recoded(same).minus(left.recoded(same))
+
+    def at(self, places: np.ndarray) -> list[Rule]:
+        return list(map(Rule, *(labelled(self.data, side) for side in self.take(places).sides())))
+
+    def to_table(self, places: np.ndarray | None = None) -> pd.DataFrame:
+        chosen = self if places is None else self.take(places)
+        return super().to_table(places).assign(**chosen._measures(chosen._consequents()))
+
+    def to_frame(self) -> pd.DataFrame:
+        """The leading columns of mlxtend's `association_rules`, up to `lift`."""
+        sets = self.itemsets.to_frame()
+        consequents = self._consequents()
+        itemsets, supports = sets["itemsets"].to_numpy(), sets["support"].to_numpy()
+        return pd.DataFrame(
+            {
+                "antecedents": itemsets[self.antecedent],
+                "consequents": itemsets[consequents],
+                "antecedent support": supports[self.antecedent],
+                "consequent support": supports[consequents],
+                "support": supports[self.whole],
+                **self._measures(consequents),
+            }
+        )
+
+    def _consequents(self) -> np.ndarray:
+        return self.itemsets.find(self.sides()[1])
+
+    def _measures(self, consequents: np.ndarray) -> dict[str, np.ndarray]:
+        lift = self.confidences * len(self.data) / self.itemsets.counts[consequents]
+        return {"confidence": self.confidences, "lift": lift}
+
+
+def mine_rules(data: Transactions, thresholds: Thresholds, *, budget: int | None = None) -> Rules:
+    """Every rule that meets both thresholds, however unknown cells are read.
+
+    Raises `BudgetExceeded`, and returns nothing, if there are more than `budget`.
+    """
+    _ = thresholds.min_confidence  # fail before the search, not after it
+    return Rules.of(mine_itemsets(data, thresholds, budget=budget), budget)

@@ -1,0 +1,60 @@
+"""Where the shipped files are, where the cache is, and how a file appears whole or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from ppdm.errors import PpdmError
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries conf/, notebooks/ and the rest inside the package; a checkout, beside it.
+ROOT = PACKAGE if (PACKAGE / "conf").is_dir() else PACKAGE.parent
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("PPDM_CACHE") or user_cache_path("ppdm"))
+
+
+def check_writable(path: Path, *, force: bool) -> None:
+    if path.is_dir():
+        raise PpdmError(f"{path} is a folder; name a file.")
+    if not path.absolute().parent.is_dir():
+        raise PpdmError(f"The folder {path.parent} does not exist.")
+    if path.exists() and not force:
+        raise PpdmError(f"{path} exists. Choose another name, or replace it with --force.")
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that becomes `path` only if the block succeeds."""
+    # The name ends as the target's does, since writers choose a format by it.
+    scratch = path.with_name(f".{secrets.token_hex(4)}.{path.name}")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def check_readable(path: Path) -> None:
+    if not path.is_file():
+        raise PpdmError(
+            f"{path} is a folder, not a file." if path.is_dir() else f"There is no file {path}."
+        )
+
+
+def read_text(path: Path, *, max_bytes: int, encoding: str = "utf-8-sig") -> str:
+    """A small file of settings."""
+    check_readable(path)
+    if path.stat().st_size > max_bytes:
+        raise PpdmError(f"{path} is larger than the limit of {max_bytes:,} bytes.")
+    try:
+        return path.read_text(encoding)
+    except UnicodeError:
+        raise PpdmError(
+            f"{path} is not {encoding.removesuffix('-sig')} text. Save it as such."
+        ) from None

@@ -1,0 +1,140 @@
+"""Itemsets and rules, and their text form: `a, b` and `a, b -> c`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ppdm.errors import PpdmError
+from ppdm.transactions import Transactions, label_order
+
+_ARROW = r"==>|=>|->|→"
+# Quotes also keep a spreadsheet from reading a label as a formula, or 007 as 7.
+_NEEDS_QUOTES = re.compile(rf'[,"#\n\r]|{_ARROW}|^[\s=+@-]|^0\d|\s$')
+_TOKEN = re.compile(
+    rf'\s*(?:"(?P<quoted>(?:[^"]|"")*)"|(?P<arrow>{_ARROW})|(?P<comma>,)'
+    rf'|(?P<bare>(?!")(?:(?!{_ARROW})[^,])+))'
+)
+
+
+def _in_order(labels: Iterable[object]) -> tuple[str, ...]:
+    labels = [labels] if isinstance(labels, str) else labels
+    ordered = tuple(sorted(set(map(str, labels)), key=label_order))
+    if not ordered:
+        raise PpdmError("An itemset, and each side of a rule, needs at least one item.")
+    return ordered
+
+
+def items_text(labels: Iterable[str]) -> str:
+    return ", ".join(
+        '"{}"'.format(label.replace('"', '""')) if _NEEDS_QUOTES.search(label) else label
+        for label in labels
+    )
+
+
+@dataclass(frozen=True, init=False)
+class Itemset:
+    items: tuple[str, ...]
+
+    def __init__(self, items: Iterable[object]) -> None:
+        vars(self)["items"] = _in_order(items)
+
+    def __str__(self) -> str:
+        return items_text(self.items)
+
+    def __repr__(self) -> str:
+        return f"<Itemset {self}>"
+
+
+@dataclass(frozen=True, init=False)
+class Rule:
+    antecedent: tuple[str, ...]
+    consequent: tuple[str, ...]
+    items: tuple[str, ...]
+
+    def __init__(self, antecedent: Iterable[object], consequent: Iterable[object]) -> None:
+        left, right = _in_order(antecedent), _in_order(consequent)
+        vars(self).update(antecedent=left, consequent=right, items=_in_order(left + right))
+        if len(self.items) < len(left) + len(right):
+            raise PpdmError(f"The rule '{self}' has an item on both sides.")
+
+    def __str__(self) -> str:
+        return f"{items_text(self.antecedent)} -> {items_text(self.consequent)}"
+
+    def __repr__(self) -> str:
+        return f"<Rule {self}>"
+
+
+Pattern = Itemset | Rule
+
+
+def parse(text: str) -> Pattern:
+    """Read a pattern. The arrow is `->`, `=>`, `==>` or `→`; double quotes protect a label.
+
+    >>> parse('yogurt, "curd, fresh" => milk')
+    <Rule "curd, fresh", yogurt -> milk>
+    """
+    sides: list[list[str]] = [[]]
+    text, position, label_is_due = text.strip(), 0, True
+    while position < len(text) or label_is_due:
+        token = _TOKEN.match(text, position)
+        kind = token and token.lastgroup
+        if not token or (kind in ("quoted", "bare")) != label_is_due or len(sides) > 2:
+            raise PpdmError(
+                f"Cannot read the pattern {text!r} at character {position + 1}. "
+                "Write 'a, b' or 'a, b -> c', with double quotes around a label that holds a comma."
+            )
+        if kind == "arrow":
+            sides.append([])
+        elif kind == "quoted":
+            sides[-1].append(token[kind].replace('""', '"'))
+        elif kind == "bare":
+            sides[-1].append(token[kind].strip())
+        position, label_is_due = token.end(), not label_is_due
+    return Rule(*sides) if len(sides) == 2 else Itemset(sides[0])
+
+
+def as_patterns(given: Any) -> tuple[Pattern, ...]:
+    """Distinct patterns from text, objects, sets of labels, mined results or mlxtend frames."""
+    return tuple(dict.fromkeys(_each_pattern(given)))
+
+
+def patterns_in(data: Transactions, given: Any) -> tuple[Pattern, ...]:
+    """`as_patterns`, checked against the data. Items may also be split by spaces, as in SPMF."""
+    aliases = getattr(data.layout, "aliases", {})
+
+    def known(labels: Iterable[str]) -> Iterator[str]:
+        for label in labels:
+            words = [aliases.get(word, word) for word in label.split()]
+            spaced = label not in data.code_of and words and set(words) <= data.code_of.keys()
+            yield from data.names(data.codes(words if spaced else [label]))
+
+    return as_patterns(
+        Rule(known(pattern.antecedent), known(pattern.consequent))
+        if isinstance(pattern, Rule)
+        else Itemset(known(pattern.items))
+        for pattern in as_patterns(given)
+    )
+
+
+def _each_pattern(given: Any) -> Iterator[Pattern]:
+    if isinstance(given, pd.DataFrame):
+        if {"antecedents", "consequents"} <= set(given):
+            given = map(Rule, given["antecedents"], given["consequents"])
+        elif "itemsets" in given:
+            given = given["itemsets"]
+        elif "pattern" in given:
+            given = given["pattern"]
+        else:
+            raise PpdmError("A frame needs 'itemsets', or 'antecedents' and 'consequents'.")
+    for one in [given] if isinstance(given, str | Pattern) else given:
+        if isinstance(one, Pattern):
+            yield one
+        elif isinstance(one, str) or not isinstance(one, Iterable):
+            yield parse(str(one))
+        elif len(sides := list(one)) == 2 and isinstance(sides[0], list | tuple | set | frozenset):
+            yield Rule(*sides)
+        else:
+            yield Itemset(sides)

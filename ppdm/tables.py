@@ -1,0 +1,206 @@
+"""Tables as transactions: a cell becomes the item `column=value`, and an edit maps back to it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ppdm.cells import Cells, scramble
+from ppdm.errors import PpdmError, unknown
+from ppdm.thresholds import whole_number
+from ppdm.transactions import Transactions
+
+BLANKS = ("", "?")
+_BIN_NAMES = {2: ("low", "high"), 3: ("low", "mid", "high")}
+
+
+def numbers_of(column: pd.Series) -> np.ndarray | None:
+    """The column as floats, NaN where it is blank, or None if it holds other text."""
+    if pd.api.types.is_numeric_dtype(column):
+        return column.to_numpy(float, na_value=np.nan)
+    codes, texts = _distinct_texts(column)
+    # "1,234" may be a thousand or just over one; "0,25" and "12,5" can only be decimals.
+    if (
+        not texts.str.contains(".", regex=False).any()
+        and texts.str.contains(r"^0,|,(?!\d{3}\b)").any()
+    ):
+        texts = texts.str.replace(",", ".")
+    numbers = pd.to_numeric(texts, errors="coerce").to_numpy(float, na_value=np.nan)
+    return None if (np.isnan(numbers) & (texts != "")).any() else numbers[codes]
+
+
+def _distinct_texts(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
+    """Codes into the trimmed texts of a column. Every kind of blank has the text ''."""
+    codes, values = pd.factorize(column)
+    texts = pd.Series([*(str(value).strip() for value in values), ""], dtype="str")
+    return codes, texts.mask(texts.isin(BLANKS), "")
+
+
+@dataclass(frozen=True)
+class Bins:
+    """Named ranges of a numeric column. A value on an edge belongs to the range below it."""
+
+    edges: tuple[float, ...]
+    names: tuple[str, ...]
+
+    @classmethod
+    def of(cls, column: str, given: Any, numbers: np.ndarray) -> "Bins":
+        """From a number of equally filled bins, the inner edges, or names with upper edges."""
+        if isinstance(given, Bins):
+            return given
+        names = None
+        if isinstance(given, Mapping):
+            names, given = tuple(map(str, given)), list(given.values())[:-1]
+        if not isinstance(given, Iterable):
+            shares = np.linspace(0, 1, whole_number(given, f"The bins of {column!r}", 2) + 1)
+            known = numbers[~np.isnan(numbers)]
+            given = (
+                np.unique(np.quantile(known, shares[1:-1], method="lower")) if len(known) else ()
+            )
+        edges = tuple(map(float, given))
+        if any(not low < high for low, high in pairwise(edges)):
+            raise PpdmError(f"The bin edges of {column!r} must rise, but are {edges}.")
+        numbered = tuple(f"bin{number + 1}" for number in range(len(edges) + 1))
+        return cls(edges, names or _BIN_NAMES.get(len(numbered), numbered))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The original values behind the items. An edited cell takes the value of a *donor* row."""
+
+    frame: pd.DataFrame
+    columns: tuple[str, ...]  # those whose values are items
+    column_of: np.ndarray  # for each item, its place in `columns`, or -1
+    items: np.ndarray  # for each row and column, the item's code, or -1 for a blank
+    bins: Mapping[str, Bins]
+
+    def take(self, rows: np.ndarray) -> "Table":
+        frame = self.frame.iloc[rows].reset_index(drop=True)
+        return replace(self, frame=frame, items=self.items[rows])
+
+    @cached_property
+    def _typed(self) -> dict[str, Any]:
+        return {}
+
+    def typed(self, column: str) -> Any:
+        """A column of the original as nullable numbers or, failing that, nullable text."""
+        if column not in self._typed:
+            if (numbers := numbers_of(self.frame[column])) is None:
+                codes, texts = _distinct_texts(self.frame[column])
+                self._typed[column] = pd.array(texts.mask(texts == ""), "string").take(codes)
+            else:
+                self._typed[column] = pd.arrays.FloatingArray(numbers.copy(), np.isnan(numbers))
+        return self._typed[column]
+
+    def siblings(self, item: int) -> np.ndarray:
+        """The other items of an item's column."""
+        same = np.flatnonzero((self.column_of == self.column_of[item]) & (self.column_of >= 0))
+        return same[same != item]
+
+    def items_in(self, cells: Cells) -> np.ndarray:
+        """Like `items`, for edited rows."""
+        items = np.full((cells.n_rows, len(self.columns) + 1), -1, np.int32)
+        items[cells.rows, self.column_of[cells.codes]] = cells.codes
+        return items[:, :-1]
+
+    def donors(self, column: int, rows: np.ndarray, items: np.ndarray) -> np.ndarray:
+        """For `rows` that now hold `items`, the rows whose original value they show; -1 if none."""
+        original = self.items[:, column]
+        donors, changed = rows.copy(), original[rows] != items
+        for item in np.unique(items[changed]):
+            takers, holders = changed & (items == item), np.flatnonzero(original == item)
+            if item < 0 or not len(holders):
+                donors[takers] = -1
+            else:
+                donors[takers] = holders[scramble(rows[takers]) % np.uint64(len(holders))]
+        return donors
+
+    def changes(self, data: Transactions) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+        """For each column that differs in `data`: its name, the edited rows and their donors."""
+        if len(data) != len(self.frame):
+            raise PpdmError(
+                "Appended rows would stand out in a table by their empty cells. "
+                "Choose an algorithm that edits cells, such as least_loss."
+            )
+        items = self.items_in(data.cells)
+        for column in np.flatnonzero((items != self.items).any(axis=0)):
+            rows = np.flatnonzero(items[:, column] != self.items[:, column])
+            yield self.columns[column], rows, self.donors(column, rows, items[rows, column])
+
+    def frame_of(self, data: Transactions) -> pd.DataFrame:
+        frame = self.frame.copy()
+        for column, rows, donors in self.changes(data):
+            sources, values = np.arange(len(frame)), frame[column]
+            sources[rows] = donors
+            if (donors < 0).any() and values.dtype.kind in "iub":
+                values = values.convert_dtypes()  # a blank must not turn 7 into 7.0
+            frame[column] = values.array.take(sources, allow_fill=True)
+        return frame
+
+
+def from_table(
+    frame: pd.DataFrame,
+    *,
+    bins: Mapping[str, Any] | None = None,
+    ignore: Iterable[str] = (),
+    flags: Transactions | None = None,
+    unknowns: bool = False,
+    fold_case: bool = False,
+) -> Transactions:
+    """Transactions with an item `column=value` for each cell that is not blank.
+
+    `bins` maps a numeric column to a number of equally filled bins, a list of edges, or
+    `{"low": 2, "high": None}` (names with upper edges). Columns to `ignore`, such as ids, are
+    carried along unmined. `flags` are further, yes-or-no items of the same rows. With `unknowns`,
+    a blank may be any value of its column.
+    """
+    frame = frame.rename(columns=str)
+    ignore, bins = {ignore} if isinstance(ignore, str) else set(ignore), dict(bins or {})
+    if frame.columns.has_duplicates:
+        raise PpdmError(f"Two columns are named {frame.columns[frame.columns.duplicated()][0]!r}.")
+    for name in sorted((ignore | set(bins)) - set(frame.columns)):
+        raise unknown("column", name, frame.columns)
+    columns = tuple(name for name in frame.columns if name not in ignore)
+    labels, owner = [""], {}
+    places = np.zeros((len(frame), len(columns)), np.int32)
+    for place, name in enumerate(columns):
+        if name in bins:
+            if (numbers := numbers_of(frame[name])) is None:
+                raise PpdmError(
+                    f"Column {name!r} cannot be binned: it holds text, or numbers such as 1,234 "
+                    "whose comma could be decimal or not."
+                )
+            bins[name] = Bins.of(name, bins[name], numbers)
+            codes = np.where(np.isnan(numbers), -1, np.searchsorted(bins[name].edges, numbers))
+            texts = pd.Series([*bins[name].names, ""])
+        else:
+            codes, texts = _distinct_texts(frame[name])
+        places[:, place] = len(labels) + codes % len(texts)
+        for text in texts.str.lower() if fold_case else texts:
+            labels.append(text and f"{name}={text}")
+            if text and owner.setdefault(labels[-1], place) != place:
+                raise PpdmError(f"Two columns give the item {labels[-1]!r}; rename one.")
+
+    cells = Cells.from_lengths(np.full(len(frame), len(columns)), places.ravel())
+    if flags is not None:
+        rows = np.r_[cells.rows, flags.cells.rows]
+        cells = Cells.from_pairs(
+            rows, np.r_[cells.codes, flags.cells.codes + len(labels)], len(frame)
+        )
+    data = Transactions.from_codes([*labels, *(flags.labels if flags else ())], cells)
+    items = np.array([data.code_of.get(label, -1) for label in labels], np.int32)[places]
+    column_of = np.array([owner.get(label, -1) for label in data.labels], np.int64)
+    data = data.replace(table=Table(frame, columns, column_of, items, bins))
+    if unknowns:
+        rows, blank_columns = np.nonzero(items < 0)
+        mined = np.flatnonzero(column_of >= 0)
+        values = Cells.from_pairs(column_of[mined], mined, len(columns)).take(blank_columns)
+        blanks = Cells.from_pairs(rows[values.rows], values.codes, len(frame))
+        data = data.replace(
+            unknown=blanks.recoded(np.arange(len(column_of))) if len(rows) else None
+        )
+    return data

@@ -1,0 +1,263 @@
+"""An immutable database of transactions."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from ppdm import bitsets
+from ppdm.cells import Cells
+from ppdm.errors import PpdmError, unknown
+
+# What an edit makes of its cell: absent, present or unknown.
+ACTIONS = ("remove", "add", "block")
+REMOVE, ADD, BLOCK = range(3)
+
+
+def label_order(label: str) -> tuple[bool, int, str, str]:
+    """Numbers by value, then text: the order in which the papers break ties."""
+    number = label.lstrip("0") if label.isdecimal() else ""
+    return not label.isdecimal(), len(number), number, label
+
+
+class Transactions:
+    """Rows of items, named by string labels. Iterating gives each row as a frozenset.
+
+    >>> Transactions([["bread", "milk"], ["milk"]]).count(["milk"])
+    2
+
+    An item's *code* is its place in the sorted `labels`. `cells` holds the items that are
+    certainly present and `unknown`, if there are any, those that were blocked. `table` is set
+    when the items are values of columns. `layout` is what a reader leaves for its writer, so that
+    a release takes the shape of the file that it came from.
+    """
+
+    labels: tuple[str, ...]
+    cells: Cells
+    unknown: Cells | None = None
+    table: Any = None
+    layout: Any = None
+
+    def __init__(self, rows: Iterable[Iterable[object]]) -> None:
+        if isinstance(rows, pd.DataFrame):
+            raise PpdmError("For a frame use Transactions.from_frame (one-hot) or ppdm.from_table.")
+        code_of: dict[str, int] = {}
+        coded = []
+        for row in rows:
+            if isinstance(row, str):
+                raise PpdmError(f"A row is a collection of items, not one string: {row!r}.")
+            coded.append([code_of.setdefault(str(item), len(code_of)) for item in row])
+        vars(self).update(vars(self.from_codes(list(code_of), Cells.from_lists(coded))))
+
+    @classmethod
+    def from_codes(
+        cls, labels: Sequence[str], cells: Cells, unknown: Cells | None = None, **attached: Any
+    ) -> Self:
+        """From cells that index `labels`. Equal labels merge, and empty ones are no items."""
+        kept = tuple(sorted(set(labels) - {""}, key=label_order))
+        code_of = {label: code for code, label in enumerate(kept)}
+        new_code = np.array([code_of.get(label, -1) for label in labels])
+        return cls._of(
+            labels=kept,
+            cells=cells.recoded(new_code),
+            unknown=unknown.recoded(new_code) if unknown and len(unknown.codes) else None,
+            **attached,
+        )
+
+    @classmethod
+    def from_frame(cls, one_hot: pd.DataFrame, *, unknowns: bool = False) -> Self:
+        """From a one-hot frame, dense or sparse. NaN is absent or, with `unknowns`, unknown."""
+        labels = [str(name) for name in one_hot.columns]
+        if len(set(labels)) < len(labels):
+            raise PpdmError(f"Two columns are named {max(labels, key=labels.count)!r}.")
+        present, missing = [], []
+        for label, (_, column) in zip(labels, one_hot.items(), strict=True):
+            rows, values = np.arange(len(column)), column
+            if isinstance(column.dtype, pd.SparseDtype) and column.dtype.fill_value == 0:
+                rows, values = column.array.sp_index.indices, pd.Series(column.array.sp_values)
+            blank = values.isna().to_numpy(bool)
+            known = values.to_numpy()[~blank]
+            if (odd := (known != 0) & (known != 1)).any():
+                raise PpdmError(f"Column {label!r} holds '{known[odd][0]}', which is not 0 or 1.")
+            present.append(rows[~blank][known == 1])
+            missing.append(rows[blank & unknowns])
+
+        def by_row(columns: list[np.ndarray]) -> Cells:
+            codes = np.repeat(np.arange(len(columns)), [len(rows) for rows in columns])
+            return Cells.from_pairs(np.concatenate([codes[:0], *columns]), codes, len(one_hot))
+
+        return cls.from_codes(labels, by_row(present), by_row(missing))
+
+    @classmethod
+    def _of(cls, **fields: Any) -> Self:
+        data = cls.__new__(cls)
+        vars(data).update(fields)
+        return data
+
+    def replace(self, **changes: Any) -> Self:
+        fields = {name: getattr(self, name) for name in Transactions.__annotations__}
+        return self._of(**fields | changes)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("Transactions are immutable; ppdm.hide gives an edited copy.")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self.replace())
+
+    def __len__(self) -> int:
+        return self.cells.n_rows
+
+    def __getitem__(self, row: int) -> frozenset[str]:
+        return frozenset(self.names(self.cells.row(range(len(self))[row])))
+
+    def __iter__(self) -> Iterator[frozenset[str]]:
+        return (self[row] for row in range(len(self)))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Transactions):
+            return NotImplemented
+        mine, theirs = self.aligned(other)
+        return mine.fingerprint == theirs.fingerprint
+
+    def __hash__(self) -> int:
+        return hash((len(self), len(self.cells.codes)))
+
+    def __repr__(self) -> str:
+        unknowns = f", {len(self.unknown.codes):,} unknown" if self.unknown else ""
+        return (
+            f"<Transactions: {len(self):,} rows, {len(self.labels):,} items, "
+            f"{len(self.cells.codes):,} occurrences{unknowns}>"
+        )
+
+    def _repr_html_(self) -> str:
+        rows = [", ".join(self.marked(row)) for row in range(min(len(self), 10))]
+        return f"<p>{repr(self)[1:-1]}</p>{pd.DataFrame({'items': rows}).to_html()}"
+
+    def marked(self, row: int) -> list[str]:
+        """A row's labels in order, followed by its unknown cells as `label?`."""
+        unknowns = self.names(self.unknown.row(row)) if self.unknown else ()
+        return [*self.names(self.cells.row(row)), *(f"{label}?" for label in unknowns)]
+
+    @cached_property
+    def code_of(self) -> dict[str, int]:
+        return {label: code for code, label in enumerate(self.labels)}
+
+    @cached_property
+    def item_counts(self) -> np.ndarray:
+        return self.cells.tally(len(self.labels))
+
+    @cached_property
+    def n_filled(self) -> int:
+        """The row count for a reader that drops empty baskets."""
+        return int(np.count_nonzero(self.cells.lengths))
+
+    @cached_property
+    def memo(self) -> dict[Any, Any]:
+        """Results derived from this data, which live as long as it does."""
+        return {}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the content."""
+        digest = hashlib.sha256(repr(self.labels).encode())
+        for array in (*self.cells, *(self.unknown or ())):
+            digest.update(array.data)
+        return digest.hexdigest()
+
+    def codes(self, labels: Iterable[str]) -> list[int]:
+        try:
+            return [self.code_of[label] for label in labels]
+        except KeyError as missing:
+            raise unknown("item", missing.args[0], self.labels) from None
+
+    def names(self, codes: Iterable[int]) -> tuple[str, ...]:
+        return tuple(self.labels[code] for code in codes)
+
+    def count(self, items: Iterable[str]) -> int:
+        """How many rows certainly hold all of `items`."""
+        return int(self.counts([items])[0])
+
+    def counts(self, itemsets: Iterable[Iterable[str]]) -> np.ndarray:
+        coded = Cells.from_lists(self.codes(items) for items in itemsets)
+        return bitsets.count(self.cells, coded)
+
+    def unknowns_as(self, value: Literal[0, 1]) -> Self:
+        """The database that results from reading every unknown cell as `value`."""
+        if not self.unknown:
+            return self
+        on = np.full(len(self.unknown.codes), value == 1)
+        cells = self.cells.merged(self.unknown.rows, self.unknown.codes, on, len(self))
+        return self.replace(cells=cells, unknown=None)
+
+    def take(self, rows: np.ndarray) -> Self:
+        unknown = self.unknown and self.unknown.take(rows)
+        table = self.table and self.table.take(rows)
+        return self.replace(cells=self.cells.take(rows), unknown=unknown, table=table, layout=None)
+
+    def head(self, n_rows: int) -> Self:
+        if not isinstance(n_rows, int | np.integer) or not 0 < n_rows <= len(self):
+            raise PpdmError(f"rows must be a whole number from 1 to {len(self):,}, not {n_rows!r}.")
+        return self.take(np.arange(n_rows))
+
+    def aligned(self, other: "Transactions") -> tuple["Transactions", "Transactions"]:
+        """Both databases, with one item coding."""
+        if self.labels == other.labels:
+            return self, other
+        return (
+            self.from_codes(self.labels + other.labels, self.cells, self.unknown),
+            self.from_codes(other.labels + self.labels, other.cells, other.unknown),
+        )
+
+    def apply(self, edits: pd.DataFrame) -> Self:
+        """Replay an edit log (`row`, `item`, `action`). Rows past the end are appended."""
+        items = pd.Categorical(edits["item"])
+        codes = np.array(self.codes(items.categories), np.int64)[items.codes]
+        actions = pd.Index(ACTIONS).get_indexer(edits["action"])
+        rows = edits["row"].to_numpy(np.int64)
+        if (actions < 0).any() or (rows < 0).any():
+            raise PpdmError(f"An edit needs a row from 0 up and one of the actions {ACTIONS}.")
+        return self.edited(rows, codes, actions)
+
+    def edited(self, rows: np.ndarray, codes: np.ndarray, actions: np.ndarray) -> Self:
+        """Like `apply`, with items and actions as codes. A cell's last edit holds."""
+        cell, last = np.unique((rows * len(self.labels) + codes)[::-1], return_index=True)
+        actions = actions[::-1][last]
+        rows, codes = np.divmod(cell, max(len(self.labels), 1))
+        codes, n_rows = codes.astype(np.int32), max(len(self), rows.max(initial=-1) + 1)
+        unknown = None
+        if self.unknown or (actions == BLOCK).any():
+            before = self.unknown or Cells.from_lists([])
+            unknown = before.merged(rows, codes, actions == BLOCK, n_rows)
+        cells = self.cells.merged(rows, codes, actions == ADD, n_rows)
+        return self.replace(cells=cells, unknown=unknown)
+
+    def to_table(self) -> pd.DataFrame:
+        """The table that these items stand for, with any edits in place."""
+        if self.table is None:
+            raise PpdmError("This data is not a table; to_frame() gives one column an item.")
+        return self.table.frame_of(self)
+
+    def to_frame(self, *, sparse: bool = False) -> pd.DataFrame:
+        """One boolean column an item, as mlxtend takes it. Unknown cells are `pd.NA`."""
+        if sparse:
+            from scipy.sparse import csr_matrix
+
+            if self.unknown:
+                raise PpdmError("A sparse frame cannot hold unknown cells; use sparse=False.")
+            ones = np.ones(len(self.cells.codes), bool)
+            shape = len(self), len(self.labels)
+            matrix = csr_matrix((ones, self.cells.codes, self.cells.starts), shape).tocsc()
+            columns = (pd.arrays.SparseArray.from_spmatrix(matrix[:, [c]]) for c in range(shape[1]))
+            return pd.DataFrame(dict(zip(self.labels, columns, strict=True)))
+
+        def dense(cells: Cells) -> pd.DataFrame:
+            matrix = np.zeros((len(self), len(self.labels)), bool)
+            matrix[cells.rows, cells.codes] = True
+            return pd.DataFrame(matrix, columns=list(self.labels))
+
+        if self.unknown:
+            return dense(self.cells).astype("boolean").mask(dense(self.unknown))
+        return dense(self.cells)

@@ -1,0 +1,84 @@
+"""Pictures of an ASSET and of its data model graphs (the report's Figures 2.1–2.3)."""
+
+from fnmatch import fnmatchcase
+from textwrap import fill, shorten
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ppdm.drawing import Figure, styled
+from ppdm.quality.model import Asset, Constraint, Schema
+
+_MOST_NODES = 30
+_SHAPES = (
+    ("square,pad=0.4", "#dcebf5"),
+    ("round,pad=0.4", "#ffffff"),
+    ("sawtooth,pad=0.5", "#f7e3c8"),
+)
+
+
+@styled
+def draw_asset(asset: Asset) -> Figure:
+    """One graph a schema: attributes, the simple constraints on them, and the complex ones."""
+    graphs = {schema.name: _graph(schema) for schema in list(asset.schemas)[:8]}
+    heights = [0.6 + 0.62 * max(map(len, layers)) for layers, _ in graphs.values()] or [1]
+    figure = Figure(figsize=(9, sum(heights) + 0.4))
+    n_schemas = len(asset.named)
+    figure.suptitle(f"ASSET of {n_schemas} schema{'s' * (n_schemas != 1)}", weight="bold")
+    panels = figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0]
+    for axes, schema in zip(panels, asset.schemas, strict=False):
+        axes.set_title(
+            f"{schema.name}: accuracy {schema.accuracy:g}, completeness {schema.completeness:g}, "
+            f"consistency {schema.consistency:g}"
+        )
+        _draw_graph(axes, *graphs[schema.name])
+    return figure
+
+
+Node = tuple[bool, str]  # whether it is a constraint, and its name
+
+
+def _graph(schema: Schema) -> tuple[list[dict[Node, str]], list[tuple[Node, Node]]]:
+    """The three layers of nodes with their captions, and the edges."""
+    layers: list[dict[Node, str]] = [{}, {}, {}]
+    edges, weights = [], schema.constraint_weights
+    for each in schema.attributes:
+        caption = f"{each.name}\naccuracy {each.accuracy:g}, completeness {each.completeness:g}"
+        layers[0][False, each.name] = caption
+    for constraint in schema.constraints:
+        node, heading = (
+            (True, constraint.name),
+            f"{constraint.name} (weight {weights[constraint.name]:g})",
+        )
+        if isinstance(constraint, Constraint):
+            layers[1][node] = f"{heading}\n{fill(shorten(constraint.check, 90), 46)}"
+            for name in sorted(constraint.expression.columns | constraint.expression.items):
+                source = next(
+                    (key for key in layers[0] if fnmatchcase(name, key[1])), (False, name)
+                )
+                layers[0].setdefault(source, name)
+                edges.append((source, node))
+        else:
+            layers[2][node] = f"{heading}\n{constraint.operator}"
+            edges += [((True, part), node) for part in constraint.parts]
+    for layer in layers:
+        if len(layer) > _MOST_NODES:
+            hidden = [layer.pop(node) for node in list(layer)[_MOST_NODES:]]
+            layer[False, ""] = f"and {len(hidden):,} more"
+    return layers, edges
+
+
+def _draw_graph(axes: Axes, layers: list[dict[Node, str]], edges: list[tuple[Node, Node]]) -> None:
+    axes.set(xticks=[], yticks=[], xlim=(0, 1), ylim=(1, 0))
+    axes.spines[:].set(visible=True, color="#bbbbbb")
+    boxes = {}
+    for x, layer, (shape, colour) in zip((0.15, 0.53, 0.87), layers, _SHAPES, strict=True):
+        for y, (node, caption) in zip(
+            (np.arange(len(layer)) + 0.5) / max(len(layer), 1), layer.items(), strict=True
+        ):
+            box = {"boxstyle": shape, "facecolor": colour}
+            boxes[node] = axes.text(x, y, caption, ha="center", va="center", size=8, bbox=box)
+    for source, target in edges:
+        if source in boxes and target in boxes:
+            arrow = {"arrowstyle": "-|>", "color": "#555555", "shrinkA": 5, "shrinkB": 5}
+            axes.annotate("", (0, 0.5), (1, 0.5), boxes[target], boxes[source], arrow, zorder=1)

@@ -1,0 +1,187 @@
+"""An ASSET applied to a database: what edits cost, and what quality a release lacks."""
+
+import operator
+from collections.abc import Collection
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ppdm.errors import PpdmError
+from ppdm.quality.expressions import matching
+from ppdm.quality.model import Asset, ComplexConstraint, Constraint, Schema, entry
+from ppdm.quality.rows import Rows
+from ppdm.transactions import Transactions
+
+
+class Check(NamedTuple):
+    """A constraint that counts."""
+
+    schema: str
+    name: str
+    weight: float
+
+
+class Quality:
+    """An item's *attribute* is its column in a table, and otherwise the item itself."""
+
+    def __init__(self, asset: Asset, data: Transactions) -> None:
+        self.asset, self.data, table = asset, data, data.table
+        self.attribute_of = list(data.labels)
+        if table:
+            for item in np.flatnonzero(table.column_of >= 0):
+                self.attribute_of[item] = table.columns[table.column_of[item]]
+        self.attributes = list(dict.fromkeys([*(table.frame if table else ()), *self.attribute_of]))
+        self.weights: dict[str, dict[str, tuple[float, float]]] = {}
+        self.reads: dict[tuple[str, str], set[str]] = {}
+        for schema in asset.schemas:
+            with entry(schema.name):
+                self._bind(schema)
+        self.checks = [
+            Check(schema.name, name, weight)
+            for schema in asset.schemas
+            for name, weight in schema.constraint_weights.items()
+            if weight
+        ]
+
+    def _bind(self, schema: Schema) -> None:
+        self.weights[schema.name] = {
+            name: (attribute.accuracy, attribute.completeness)
+            for attribute in sorted(schema.attributes, key=lambda each: "*" not in each.name)
+            for name in self._named(attribute.name)
+        }
+        for constraint in schema.constraints:
+            with entry(constraint.name):
+                if isinstance(constraint, Constraint):
+                    read = self._read_by(constraint)
+                else:
+                    read = set().union(*(self.reads[schema.name, p] for p in constraint.parts))
+                self.reads[schema.name, constraint.name] = read
+
+    def _named(self, pattern: str) -> list[str]:
+        """In baskets of items such as `odor=foul`, `odor` names them all."""
+        valued = [name for name in self.attributes if name.startswith(f"{pattern}=")]
+        return valued or matching(pattern, self.attributes, "column or item")
+
+    def _read_by(self, constraint: Constraint) -> set[str]:
+        expression, table = constraint.expression, self.data.table
+        if expression.columns and not table:
+            raise PpdmError(
+                f"{min(expression.columns)!r} would be a column, but the data is not a table. "
+                'For an item write has("label").'
+            )
+        read = {
+            name for each in expression.columns for name in matching(each, table.frame, "column")
+        }
+        read |= {self.attribute_of[item] for item in self.data.codes(expression.items)}
+        expression.evaluate(Rows.of(self.data, np.arange(0)))  # mismatched types show now
+        return read
+
+    def is_zero_impact(self, item: int) -> bool:
+        """Whether no schema mentions the item."""
+        mentions = [*self.weights.values(), *self.reads.values()]
+        return not any(self.attribute_of[item] in names for names in mentions)
+
+    def cell_cost(self, item: int, *, blocking: bool) -> float:
+        """The item's weight times its schema's, summed over schemas."""
+        return sum(
+            self.weights[schema.name].get(self.attribute_of[item], (0, 0))[blocking]
+            * (schema.completeness if blocking else schema.accuracy)
+            for schema in self.asset.schemas
+        )
+
+    def checks_on(self, items: Collection[int]) -> list[Check]:
+        attributes = {self.attribute_of[item] for item in items}
+        return [check for check in self.checks if self.reads[check[:2]] & attributes]
+
+    def satisfied(self, rows: Rows, checks: list[Check]) -> np.ndarray:
+        """For each check and row, whether it certainly holds."""
+        truth: dict[tuple[str, str], Any] = {}
+        for schema in self.asset.schemas:
+            needed = {check.name for check in checks if check.schema == schema.name}
+            for constraint in reversed(list(schema.constraints)):
+                if constraint.name in needed:
+                    needed.update(getattr(constraint, "parts", ()))
+            for constraint in (each for each in schema.constraints if each.name in needed):
+                truth[schema.name, constraint.name] = (
+                    constraint.expression.evaluate(rows)
+                    if isinstance(constraint, Constraint)
+                    else _joined(constraint, [truth[schema.name, p] for p in constraint.parts])
+                )
+        held = [truth[check[:2]].to_numpy(bool, na_value=False) for check in checks]
+        return np.array(held, bool).reshape(len(checks), len(rows.numbers))
+
+    def broken(self, before: Rows, after: Rows, checks: list[Check]) -> np.ndarray:
+        return self.satisfied(before, checks) & ~self.satisfied(after, checks)
+
+    def prices(self, checks: list[Check]) -> np.ndarray:
+        """What one violation of each check costs."""
+        schemas = self.asset.named
+        return np.array([check.weight * schemas[check.schema].consistency for check in checks])
+
+    def lacks(self, released: Transactions) -> pd.DataFrame:
+        """Table 1.2's measures, plain and weighted, for each schema and for the whole `ASSET`."""
+        changed, blanked, edited = self._edited_cells(released)
+        broken = self.broken(Rows.of(self.data, edited), Rows.of(released, edited), self.checks)
+        violations = dict(zip(self.checks, broken.sum(axis=1), strict=True))
+        n_rows, measured, overall = max(len(released), 1), {}, np.zeros(3)
+
+        def row(
+            names: list[str], n_broken: int, weighted: np.ndarray, damage: float
+        ) -> list[float]:
+            n_cells = n_rows * max(len(names), 1)
+            plain = changed[names].sum() / n_cells, blanked[names].sum() / n_cells, n_broken
+            return [*plain, *(weighted / [n_cells, n_cells, 1]), damage]
+
+        for schema in self.asset.schemas:
+            names = list(self.weights[schema.name])
+            accuracy, completeness = np.reshape(list(self.weights[schema.name].values()), (-1, 2)).T
+            own = {check: n for check, n in violations.items() if check.schema == schema.name}
+            broken_weight = sum(check.weight * n for check, n in own.items())
+            weighted = np.array(
+                [changed[names] @ accuracy, blanked[names] @ completeness, broken_weight]
+            )
+            damage = weighted * [schema.accuracy, schema.completeness, schema.consistency]
+            measured[schema.name] = row(names, sum(own.values()), weighted, damage.sum())
+            overall += damage
+        measured["ASSET"] = row(self.attributes, broken.sum(), overall, overall.sum())
+        lacks = ["accuracy_lack", "completeness_lack", "consistency_lack"]
+        columns = [*lacks, *(f"weighted_{name}" for name in lacks), "quality_damage"]
+        return pd.DataFrame.from_dict(measured, "index", columns=columns)
+
+    def _edited_cells(self, released: Transactions) -> tuple[pd.Series, pd.Series, np.ndarray]:
+        """Per attribute, the cells changed to another value and those blanked; and the rows."""
+        original, n_items = self.data, len(self.data.labels)
+        place = {name: number for number, name in enumerate(self.attributes)}
+        attribute = np.array([place[name] for name in self.attribute_of], np.int64)
+        gone, come = original.cells.minus(released.cells), released.cells.minus(original.cells)
+        in_column = original.table.column_of >= 0 if original.table else np.zeros(n_items, bool)
+
+        def keys(cells: Any) -> np.ndarray:
+            return cells.rows * len(place) + attribute[cells.codes]
+
+        blanks = np.setdiff1d(keys(gone.where(in_column[gone.codes])), keys(come))
+        if released.unknown:
+            new = released.unknown.minus(original.unknown) if original.unknown else released.unknown
+            blanks = np.union1d(blanks, keys(new))
+        changes = np.setdiff1d(np.r_[keys(gone), keys(come)], blanks)
+        changed, blanked = (
+            pd.Series(
+                np.bincount(cells % max(len(place), 1), minlength=len(place)), self.attributes
+            )
+            for cells in (changes, blanks)
+        )
+        rows = np.unique(np.r_[changes, blanks] // max(len(place), 1))
+        return changed, blanked, rows[rows < len(original)]
+
+
+def _joined(constraint: ComplexConstraint, parts: list[Any]) -> Any:
+    match constraint.operator:
+        case "all":
+            return reduce(operator.and_, parts)
+        case "any":
+            return reduce(operator.or_, parts)
+        case "one":
+            return sum(part.astype("Int64") for part in parts) == 1
+    return ~parts[0] | reduce(operator.and_, parts[1:])

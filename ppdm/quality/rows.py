@@ -1,0 +1,48 @@
+"""Some rows of a database, as constraints see them."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ppdm.cells import Cells
+from ppdm.transactions import Transactions
+
+
+class Rows:
+    """`data` holds just these rows, perhaps edited; `numbers` says where they stand in its table."""
+
+    def __init__(self, data: Transactions, numbers: np.ndarray) -> None:
+        self.data, self.numbers, self.table = data, numbers, data.table
+
+    @classmethod
+    def of(cls, data: Transactions, numbers: np.ndarray) -> "Rows":
+        return cls(data.replace(table=None).take(numbers).replace(table=data.table), numbers)
+
+    def edited(self, *edits: tuple[np.ndarray | int, int]) -> "Rows":
+        """After each (item codes, action), with a code for every row, or -1 to skip the row."""
+        n_rows = len(self.numbers)
+        codes = np.concatenate([np.broadcast_to(codes, n_rows) for codes, _ in edits])
+        actions = np.repeat([action for _, action in edits], n_rows)
+        rows, real = np.tile(np.arange(n_rows), len(edits)), codes >= 0
+        return Rows(self.data.edited(rows[real], codes[real], actions[real]), self.numbers)
+
+    @cached_property
+    def _items(self) -> np.ndarray:
+        return self.table.items_in(self.data.cells)
+
+    def column(self, name: str) -> Any:
+        sources = self.numbers
+        if name in self.table.columns:
+            place = self.table.columns.index(name)
+            sources = self.table.donors(place, self.numbers, self._items[:, place])
+        return self.table.typed(name).take(sources, allow_fill=True)
+
+    def has(self, label: str) -> pd.arrays.BooleanArray:
+        def marked(cells: Cells | None) -> np.ndarray:
+            if cells is None:
+                return np.zeros(len(self.numbers), bool)
+            return cells.sums(cells.codes == self.data.code_of[label]) > 0
+
+        return pd.arrays.BooleanArray(marked(self.data.cells), marked(self.data.unknown))

@@ -89,6 +89,21 @@ class Cells(NamedTuple):
         """The cells that `other` lacks in the same row. The rows of both are sorted."""
         return self.where(_absent(self, other))
 
+    def differences(self, other: "Cells") -> np.ndarray:
+        """For each row of the longer, how many codes only one of the two has."""
+        counts = np.zeros(max(self.n_rows, other.n_rows), np.int64)
+        for one, another in ((self, other), (other, self)):
+            counts[: one.n_rows] += np.diff(_keep(one, _absent(one, another)))
+        return counts
+
+    def count_where(self, marked: np.ndarray) -> np.ndarray:
+        """For each row, how many of its codes are marked."""
+        return np.diff(_keep(self, marked[self.codes]))
+
+    def total_rows(self, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """For each of `rows`, the sum of its codes' values, which are 64-bit and wrap."""
+        return _total_rows(self, rows, values)
+
     def tally_rows(self, rows: np.ndarray, n_codes: int) -> np.ndarray:
         return _tally_rows(self, rows, n_codes)
 
@@ -100,7 +115,9 @@ class Cells(NamedTuple):
 
     def digests(self) -> np.ndarray:
         """A 64-bit hash of each row, whatever the order of its codes."""
-        return self.sums(scramble(self.codes))
+        return self.total_rows(
+            np.arange(self.n_rows), scramble(np.arange(self.codes.max(initial=0) + 1))
+        )
 
 
 def scramble(numbers: np.ndarray) -> np.ndarray:
@@ -116,6 +133,14 @@ def classes_of(keys: np.ndarray) -> Cells:
     """The places of equal keys, a row for each key, in the order in which keys first appear."""
     numbers, distinct = pd.factorize(keys)
     return Cells.from_pairs(numbers, np.arange(len(keys)), len(distinct))
+
+
+def distinct(row_lists: Sequence[np.ndarray], n_rows: int) -> np.ndarray:
+    """The sorted union of some lists of rows."""
+    marked = np.zeros(n_rows, bool)
+    for rows in row_lists:
+        marked[rows] = True
+    return np.flatnonzero(marked)
 
 
 def places_within(lengths: np.ndarray) -> np.ndarray:
@@ -205,6 +230,15 @@ def _tally_rows(cells: Cells, rows: np.ndarray, n_codes: int) -> np.ndarray:
         for cell in range(cells.starts[row], cells.starts[row + 1]):
             counts[cells.codes[cell]] += 1
     return counts
+
+
+@kernel
+def _total_rows(cells: Cells, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+    totals = np.zeros(len(rows), np.uint64)
+    for place, row in enumerate(rows):
+        for cell in range(cells.starts[row], cells.starts[row + 1]):
+            totals[place] += values[cells.codes[cell]]
+    return totals
 
 
 @kernel

@@ -54,7 +54,7 @@ class Standing:
         ratios = np.minimum(self.high[:, 0] / np.maximum(self.low[:, 1], 1), 1)
         return np.where(self.is_rule, ratios, np.nan)
 
-    def _admitted(
+    def admitted(
         self, thresholds: Thresholds, wholes: np.ndarray, antecedents: np.ndarray, n_rows: int
     ) -> np.ndarray:
         below = np.where(self.is_rule, antecedents[:, 1], 0) if self.is_rule.any() else None
@@ -62,13 +62,13 @@ class Standing:
 
     def visible(self, thresholds: Thresholds) -> np.ndarray:
         """Marks the patterns that are minable however the unknown cells are read."""
-        return self._admitted(thresholds, self.low, self.high, len(self.data))
+        return self.admitted(thresholds, self.low, self.high, len(self.data))
 
     def minable(self, thresholds: Thresholds) -> tuple[Pattern, ...]:
         return tuple(compress(self.patterns, self.visible(thresholds)))
 
     def states(self, thresholds: Thresholds) -> np.ndarray:
-        possible = self._admitted(thresholds, self.high, self.low, len(self.data))
+        possible = self.admitted(thresholds, self.high, self.low, len(self.data))
         return np.select([self.visible(thresholds), possible], ["visible", "uncertain"], "hidden")
 
     def readings(self, thresholds: Thresholds) -> dict[str, np.ndarray]:
@@ -80,7 +80,7 @@ class Standing:
             ways["with unknowns read as 0"] = self.low, self.low, n_rows
         if n_filled < n_rows:
             ways["with empty rows dropped"] = self.low, self.low, n_filled
-        return {name: self._admitted(thresholds, *way) for name, way in ways.items()}
+        return {name: self.admitted(thresholds, *way) for name, way in ways.items()}
 
     def leaks(self, thresholds: Thresholds) -> dict[Pattern, str]:
         """The patterns that some plain reading gives away, each with the first that does."""

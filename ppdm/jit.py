@@ -4,10 +4,13 @@ numba does not notice an edit to a kernel in another file, and would run a stale
 So a kernel calls only kernels of its own file.
 """
 
+import sys
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from numba import njit, types
+from numba.core import event
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -15,6 +18,57 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def lean_kernel(function: Function) -> Function:
+    """A kernel that allocates nothing, and so can skip reference counts and be inlined."""
+    options = {
+        "cache": True,
+        "nogil": True,
+        "error_model": "numpy",
+        "_nrt": False,
+        "forceinline": True,
+    }
+    return cast(Function, njit(**options)(function))
+
+
+class _CompilerClock(event.Listener):
+    def __init__(self) -> None:
+        self.seconds, self._depth, self._start = 0.0, 0, 0.0
+
+    def on_start(self, _: event.Event) -> None:
+        self._depth += 1
+        if self._depth == 1:
+            self._start = time.perf_counter()
+
+    def on_end(self, _: event.Event) -> None:
+        self._depth -= 1
+        if self._depth == 0:
+            self.seconds += time.perf_counter() - self._start
+
+
+class _CompilerNotice(event.Listener):
+    given = False
+
+    def on_start(self, compiling: event.Event) -> None:
+        if not self.given and compiling.data["dispatcher"].__module__.startswith("ppdm."):
+            self.given = True
+            print(
+                "ppdm is compiling its kernels. This happens once, for under 30 s.", file=sys.stderr
+            )
+
+    def on_end(self, _: event.Event) -> None:
+        pass
+
+
+_CLOCK = _CompilerClock()
+event.register("numba:compiler_lock", _CLOCK)
+event.register("numba:compile", _CompilerNotice())
+
+
+def compile_seconds() -> float:
+    """The time that this process has spent compiling kernels, or loading them from disk."""
+    return _CLOCK.seconds
 
 
 @intrinsic

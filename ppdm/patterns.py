@@ -70,6 +70,12 @@ class Rule:
 Pattern = Itemset | Rule
 
 
+def listed(things: Iterable[object], most: int = 5) -> str:
+    """A few patterns, for a message."""
+    texts = [f"'{thing}'" if isinstance(thing, Pattern) else str(thing) for thing in things]
+    return "; ".join(texts[:most]) + f"; and {len(texts) - most:,} more" * (len(texts) > most)
+
+
 def parse(text: str) -> Pattern:
     """Read a pattern. The arrow is `->`, `=>`, `==>` or `→`; double quotes protect a label.
 

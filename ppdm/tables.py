@@ -82,6 +82,13 @@ class Table:
         frame = self.frame.iloc[rows].reset_index(drop=True)
         return replace(self, frame=frame, items=self.items[rows])
 
+    def recoded(self, new_code: list[int], n_items: int) -> "Table":
+        column_of = np.full(n_items, -1)
+        column_of[new_code] = self.column_of
+        return replace(
+            self, column_of=column_of, items=np.array([*new_code, -1], np.int32)[self.items]
+        )
+
     @cached_property
     def _typed(self) -> dict[str, Any]:
         return {}

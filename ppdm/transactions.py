@@ -204,11 +204,15 @@ class Transactions:
 
     def aligned(self, other: "Transactions") -> tuple["Transactions", "Transactions"]:
         """Both databases, with one item coding."""
-        if self.labels == other.labels:
-            return self, other
-        return (
-            self.from_codes(self.labels + other.labels, self.cells, self.unknown),
-            self.from_codes(other.labels + self.labels, other.cells, other.unknown),
+        return self.with_labels(other.labels), other.with_labels(self.labels)
+
+    def with_labels(self, labels: tuple[str, ...]) -> "Transactions":
+        """The same rows, coded so that `labels` are items too."""
+        if self.code_of.keys() >= set(labels):
+            return self
+        wider = self.from_codes(self.labels + labels, self.cells, self.unknown)
+        return wider.replace(
+            table=self.table and self.table.recoded(wider.codes(self.labels), len(wider.labels))
         )
 
     def apply(self, edits: pd.DataFrame) -> Self:

@@ -81,7 +81,7 @@ def spread_upward(lattice: Lattice, by_length: np.ndarray, marked: np.ndarray) -
 
 @kernel
 def strong_rules(
-    lattice: Lattice, denominators: np.ndarray, p: int, q: int, rules: np.ndarray
+    lattice: Lattice, denominators: np.ndarray, p: int, q: int, max_length: int, rules: np.ndarray
 ) -> int:
     """Fill `rules` with (itemset, antecedent) nodes at confidence p/q; -1 if they do not fit.
 
@@ -94,7 +94,7 @@ def strong_rules(
     for node in range(len(lattice.tree)):
         reach = lattice.tree[node, COUNT] * q
         antecedents[0], places[0] = node, lattice.starts[node + 1] - lattice.starts[node]
-        depth = 0
+        depth = 0 if places[0] <= max_length else -1
         while depth >= 0:
             places[depth] -= 1
             place = places[depth]

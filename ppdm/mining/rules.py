@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ppdm.cells import Cells
-from ppdm.mining import lattice
+from ppdm.mining import eclat, lattice
 from ppdm.mining.itemsets import (
     FrequentItemsets,
     Mined,
@@ -40,13 +40,18 @@ class Rules(Mined[Rule]):
         itemsets: FrequentItemsets,
         budget: int | None = None,
         confidence: Fraction | None = None,
+        max_length: int = eclat.MAX_LENGTH,
     ) -> "Rules":
         """The rules of mined itemsets, at their own confidence threshold or at another."""
         budget = pattern_budget(budget)
         confidence = itemsets.thresholds.min_confidence if confidence is None else confidence
         found = np.empty((budget, 2), np.int32)  # only the pages that get written take memory
         n_rules = lattice.strong_rules(
-            itemsets.lattice, itemsets.possible_counts, *confidence.as_integer_ratio(), found
+            itemsets.lattice,
+            itemsets.possible_counts,
+            *confidence.as_integer_ratio(),
+            max_length,
+            found,
         )
         if n_rules < 0:
             raise over_budget("rules", itemsets.thresholds, budget)

@@ -1,0 +1,1 @@
+"""Metrics and audits, of any two databases."""

@@ -1,0 +1,7 @@
+"""Files as people have them. A container (text, xlsx, Parquet, ARFF) holds a sheet of some shape."""
+
+from ppdm.formats.pattern_files import read_patterns, write_patterns
+from ppdm.formats.reading import read, read_like
+from ppdm.formats.writing import check_target, write
+
+__all__ = ["check_target", "read", "read_like", "read_patterns", "write", "write_patterns"]

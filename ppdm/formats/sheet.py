@@ -1,0 +1,122 @@
+"""What every file is before it has a shape: ragged rows of values."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar, Protocol
+
+import numpy as np
+
+from ppdm.cells import Cells, places_within
+from ppdm.tables import BLANKS
+
+BLANK = 0  # the code of a missing cell
+_ROWS_A_BATCH = 200_000
+
+
+@dataclass
+class Sheet:
+    """`cells` index `values`, which are exactly as in the file. `values[BLANK]` is None."""
+
+    values: list[Any]
+    cells: Cells
+
+    @classmethod
+    def of(cls, rows: Iterable[Iterable[Any]]) -> "Sheet":
+        code_of: dict[tuple[type, Any], int] = {(type(None), None): BLANK}  # True is not 1 here
+        coded = [[code_of.setdefault((type(v), v), len(code_of)) for v in row] for row in rows]
+        return cls([value for _, value in code_of], Cells.from_lists(coded))
+
+    @cached_property
+    def texts(self) -> np.ndarray:
+        """Each value as trimmed text; '' for any kind of blank."""
+        texts = ("" if v is None or v != v else str(v).strip() for v in self.values)
+        return np.array(["" if text in BLANKS else text for text in texts], object)
+
+    @cached_property
+    def is_filled(self) -> np.ndarray:
+        return self.texts != ""
+
+    def row(self, number: int) -> list[str]:
+        return self.texts[self.cells.row(number)].tolist()
+
+    def matrix(self, rows: np.ndarray, width: int) -> np.ndarray:
+        """The codes of `rows`, cut or padded to `width`."""
+        cells = self.cells.take(rows)
+        if (cells.lengths == width).all():
+            return cells.codes.reshape(len(rows), width)
+        matrix = np.full((len(rows), max(width, cells.lengths.max())), BLANK, np.int32)
+        matrix[cells.rows, places_within(cells.lengths)] = cells.codes
+        return np.ascontiguousarray(matrix[:, :width])
+
+
+@dataclass
+class Rewrite:
+    """A sheet with rows replaced, dropped or inserted."""
+
+    sheet: Sheet
+    values: list[Any] = field(init=False)
+    order: np.ndarray = field(init=False)  # numbers of old rows or, past them, of new ones
+    new: Cells = field(default_factory=lambda: Cells.from_lists([]))
+
+    def __post_init__(self) -> None:
+        self.values, self.order = list(self.sheet.values), np.arange(self.sheet.cells.n_rows)
+
+    def coded(self, values: np.ndarray) -> np.ndarray:
+        distinct, places = np.unique(values, return_inverse=True)
+        self.values += distinct.tolist()
+        return places + len(self.values) - len(distinct)
+
+    def _stored(self, rows: Cells | np.ndarray) -> np.ndarray:
+        if isinstance(rows, np.ndarray):
+            rows = Cells.from_lengths(np.full(len(rows), rows.shape[1]), rows.ravel())
+        first, self.new = self.sheet.cells.n_rows + self.new.n_rows, self.new.followed_by(rows)
+        return first + np.arange(rows.n_rows)
+
+    def replace(self, numbers: np.ndarray, rows: Cells | np.ndarray) -> None:
+        self.order[numbers] = self._stored(rows)
+
+    def put(
+        self,
+        body: np.ndarray,
+        numbers: np.ndarray,
+        rows: Cells | np.ndarray,
+        rng: np.random.Generator,
+    ) -> None:
+        """Replace the body's rows `numbers`, which rise. Those past its end land anywhere in it."""
+        stored, old = self._stored(rows), numbers < len(body)
+        self.order[body[numbers[old]]] = stored[old]
+        if not old.all():
+            places = rng.integers(body[0], body[-1] + 2, np.count_nonzero(~old))
+            self.order = np.insert(self.order, places, rng.permutation(stored[~old]))
+
+    def set_body(self, body: np.ndarray, places: np.ndarray, rows: np.ndarray) -> None:
+        """Drop the whole body for `rows`, each of which stands at a place among the old rows."""
+        others = np.delete(self.order, body)
+        self.order = np.r_[others, self._stored(rows)][
+            np.argsort(np.r_[others, places], kind="stable")
+        ]
+
+    def batches(self) -> Iterator[Cells]:
+        n_old = self.sheet.cells.n_rows
+        for start in range(0, len(self.order), _ROWS_A_BATCH):
+            numbers = self.order[start : start + _ROWS_A_BATCH]
+            old = numbers < n_old
+            both = self.sheet.cells.take(numbers[old]).followed_by(
+                self.new.take(numbers[~old] - n_old)
+            )
+            yield both.take(np.where(old, np.cumsum(old), old.sum() + np.cumsum(~old)) - 1)
+
+    def rows(self) -> Iterator[list[Any]]:
+        for batch in self.batches():
+            for number in range(batch.n_rows):
+                yield [self.values[code] for code in batch.row(number)]
+
+
+class Container(Protocol):
+    """The kind of file around a sheet."""
+
+    suffix: ClassVar[str]  # '' for plain text
+
+    def write(self, rewrite: Rewrite, path: Path) -> None: ...

@@ -1,0 +1,3 @@
+"""Problems, drafts, and the algorithms that solve the one by editing the other."""
+
+import ppdm.hiding.algorithms  # noqa: F401  (fills the catalogue)

@@ -1,0 +1,102 @@
+"""Algorithms 1–5 of Nai Fovino and Masera (2008), which restate Verykios et al. (2004).
+
+Ties go to the earliest row, then to the smallest item.
+"""
+
+import numpy as np
+
+from ppdm.hiding import steps
+from ppdm.hiding.catalogue import algorithm
+from ppdm.hiding.draft import Draft
+from ppdm.hiding.problem import Problem
+from ppdm.patterns import Itemset, Rule
+
+_PAPER = "Verykios et al. 2004, as in Nai Fovino and Masera 2008"
+
+
+@algorithm(paper=_PAPER, hides="rules", edits="add")
+def verykios_1a(draft: Draft, problem: Problem) -> None:
+    """Lower the confidence by completing the antecedent in rows that lack the consequent.
+
+    Algorithm 1. It fails when such rows run out. Rows with none of the antecedent qualify too,
+    last: the text leaves them out, and could then never hide a rule with one item on the left.
+    """
+    for rule in problem.rules:
+        complete_antecedent(draft, problem, rule, draft.add)
+
+
+def complete_antecedent(draft: Draft, problem: Problem, rule: Rule, edit: steps.Edit) -> None:
+    if steps.is_at_stake(draft, problem, rule):
+        needed = steps.additions_needed(draft, rule, problem.thresholds)
+        rows = steps.nearest_to_antecedent(draft, rule, needed)
+        for item in rule.antecedent:
+            edit(item, rows[~draft.holds(item, rows, possibly=True)])
+
+
+@algorithm(paper=_PAPER, hides="rules")
+def verykios_1b(draft: Draft, problem: Problem) -> None:
+    """Remove a consequent item from the shortest supporting rows.
+
+    Algorithm 2. The text does not say which item, so it is the first. A later rule's edits can
+    bring an earlier rule back.
+    """
+    for rule in problem.rules:
+        needed = steps.removals_needed(draft, rule, problem.thresholds)
+        draft.remove(rule.consequent[0], steps.shortest_first(draft, rule, needed))
+
+
+@algorithm(paper=_PAPER, hides="rules")
+def verykios_2a(draft: Draft, problem: Problem) -> None:
+    """Remove the rule's most frequent item, from either side, from the shortest supporting rows.
+
+    Algorithm 3. Its "minimum impact" is undefined, and read as the highest current support. Its
+    figure sorts the longest rows first, against its prose. An earlier rule can come back.
+    """
+    thresholds = problem.thresholds
+    for rule in problem.rules:
+        most = steps.removals_needed(draft, rule, thresholds, rule.antecedent[0])
+        turns = steps.most_frequent_in_turn(draft, rule.items, most)
+        on_left = np.array([item in rule.antecedent for item in rule.items])[turns]
+        counts = draft.count(rule) - np.arange(most)
+        below = draft.count(rule.antecedent, possibly=True) - np.cumsum(on_left) + on_left
+        needed = np.count_nonzero(thresholds.admits(counts, len(draft), below))
+        steps.edit_in_turn(
+            draft.remove, rule.items, turns, steps.shortest_first(draft, rule, needed)
+        )
+
+
+@algorithm(paper=_PAPER, hides="itemsets", guarantee=True)
+def verykios_2b(draft: Draft, problem: Problem) -> None:
+    """Remove each itemset's most frequent item from the shortest supporting rows.
+
+    Algorithm 4. Itemsets go by falling size, then falling support.
+    """
+    thin_out_itemsets(draft, problem, draft.remove)
+
+
+def thin_out_itemsets(draft: Draft, problem: Problem, edit: steps.Edit) -> None:
+    for itemset in steps.longest_first(draft, problem.itemsets):
+        needed = steps.removals_needed(draft, itemset, problem.thresholds)
+        turns = steps.most_frequent_in_turn(draft, itemset.items, needed)
+        steps.edit_in_turn(edit, itemset.items, turns, steps.shortest_first(draft, itemset, needed))
+
+
+@algorithm(paper=_PAPER, hides="itemsets", guarantee=True)
+def verykios_2c(draft: Draft, problem: Problem) -> None:
+    """Remove each itemset's items in rotation from its supporting rows, in row order.
+
+    Algorithm 5. Itemsets go by falling support, then falling size. The figure shrinks the list of
+    rows while it advances along it; here the list stands still.
+    """
+    rotate_through(
+        draft, problem, sorted(problem.itemsets, key=lambda z: (-draft.count(z), -len(z.items)))
+    )
+
+
+def rotate_through(draft: Draft, problem: Problem, itemsets: list[Itemset]) -> None:
+    for itemset in itemsets:
+        if needed := steps.removals_needed(draft, itemset, problem.thresholds):
+            turns = steps.in_rotation(len(itemset.items), needed)
+            steps.edit_in_turn(
+                draft.remove, itemset.items, turns, draft.rows_with(itemset)[:needed]
+            )

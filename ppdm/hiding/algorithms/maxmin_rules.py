@@ -1,0 +1,121 @@
+"""The Max-Min thesis (Umm-e-Asma 2012), and DSRRC, with which it compares itself."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from ppdm import bitsets
+from ppdm.cells import Cells
+from ppdm.errors import PpdmError
+from ppdm.hiding import steps
+from ppdm.hiding.catalogue import algorithm
+from ppdm.hiding.draft import Draft
+from ppdm.hiding.problem import Problem
+from ppdm.mining import positive_border
+from ppdm.patterns import Rule
+
+MOST_ROWS_APPENDED = 1_000_000  # or ten times the data, if that is more
+Antecedent = tuple[str, ...]
+
+
+@algorithm(paper="Umm-e-Asma 2012", hides="rules", edits="append")
+def maxmin_rules(draft: Draft, problem: Problem, *, merge: bool = True) -> None:
+    """Lower the confidences by appending rows that hold the antecedents alone.
+
+    Rules are clustered by antecedent, and the antecedent in fewest itemsets of the revised
+    positive border goes first. With `merge`, it joins earlier appended rows (the transition
+    table) wherever that makes no sensitive itemset. It hides everything unless the confidence
+    threshold is 0.
+
+    Figure 4.4 stops at equality and never stores a merged row, so this follows the prose and the
+    worked example. It repeats, since one antecedent may hold another rule's itemset.
+    """
+    clusters = _clusters(problem)
+    weights = antecedent_weights(problem)
+    n_edits = -1
+    while n_edits < (n_edits := len(draft.edits)):
+        for antecedent in sorted(clusters, key=weights.__getitem__):
+            at_stake = (
+                rule for rule in clusters[antecedent] if steps.is_at_stake(draft, problem, rule)
+            )
+            needed = max(
+                (steps.additions_needed(draft, rule, problem.thresholds) for rule in at_stake),
+                default=0,
+            )
+            rows = (
+                _open_rows(draft, problem, antecedent)[:needed]
+                if merge and needed
+                else np.arange(0)
+            )
+            for item in antecedent:
+                draft.add(item, rows)
+            if needed > len(rows):
+                _check_size(len(draft) + needed - len(problem.data), len(problem.data))
+                draft.append(antecedent, needed - len(rows))
+
+
+def antecedent_weights(problem: Problem) -> dict[Antecedent, int]:
+    """For each antecedent, how many itemsets of the revised positive border hold it (Table 4.4)."""
+    antecedents = list(_clusters(problem))
+    border = positive_border(problem.frequent, problem.patterns).members
+    counts = bitsets.count(border, Cells.from_lists(map(problem.data.codes, antecedents)))
+    return dict(zip(antecedents, counts.tolist(), strict=True))
+
+
+def _clusters(problem: Problem) -> dict[Antecedent, list[Rule]]:
+    clusters = defaultdict(list)
+    for rule in problem.rules:
+        clusters[rule.antecedent].append(rule)
+    return clusters
+
+
+def _open_rows(draft: Draft, problem: Problem, antecedent: Antecedent) -> np.ndarray:
+    """The appended rows that can take the antecedent."""
+    rows, table = np.arange(len(problem.data), len(draft)), problem.data.table
+    rivals = (
+        [
+            [sibling]
+            for item in problem.data.codes(antecedent)
+            for sibling in problem.data.names(table.siblings(item))
+        ]
+        if table
+        else []
+    )
+    for barred in (
+        antecedent,
+        *rivals,
+        *(set(rule.items) - set(antecedent) for rule in problem.rules),
+    ):
+        if len(rows):
+            rows = rows[~draft.holds(barred, rows)]
+    return rows
+
+
+def _check_size(n_appended: int, n_original: int) -> None:
+    if n_appended > max(MOST_ROWS_APPENDED, 10 * n_original):
+        raise PpdmError(f"maxmin_rules would append {n_appended:,} rows; raise the confidence.")
+
+
+@algorithm(paper="Modi et al. 2010", hides="rules", reconstruction=True)
+def dsrrc(draft: Draft, problem: Problem) -> None:
+    """Cluster rules by consequent, and remove it from the rows richest in sensitive items.
+
+    An item's sensitivity is the number of sensitive rules that hold it; a row's or a cluster's is
+    the sum over its items. The paper allows one item in a consequent; of a longer one, the most
+    sensitive item stands for it. An earlier cluster's rule can come back.
+    """
+    sensitivity = steps.covers(problem.rules)
+    clusters = defaultdict(list)
+    for rule in problem.rules:
+        clusters[max(rule.consequent, key=sensitivity.__getitem__)].append(rule)
+    scores = np.zeros(len(draft), np.int32)
+    for item, weight in sensitivity.items():
+        scores[draft.rows_with(item)] -= weight
+    for item in sorted(
+        clusters, key=lambda item: -sum(sensitivity[each] for each in steps.covers(clusters[item]))
+    ):
+        held = draft.rows_with(item)
+        steps.edit_until_hidden(
+            draft, draft.remove, item, clusters[item], problem.thresholds, scores
+        )
+        scores[held[~draft.holds(item, held)]] += sensitivity[item]

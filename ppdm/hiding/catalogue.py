@@ -1,0 +1,151 @@
+"""The register of algorithms, built in or a user's own."""
+
+import importlib
+import inspect
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from ppdm.errors import PpdmError, unknown
+from ppdm.patterns import Pattern, Rule
+
+Function = TypeVar("Function", bound=Callable[..., None])
+HIDES = ("rules", "itemsets", "both")
+EDITS = ("remove", "add", "block", "append")
+DEFAULT = "least_loss"
+_BUILT_IN = "ppdm.hiding.algorithms."
+# These are arguments of `hide`, or keys of a config.
+_TAKEN = {
+    "algorithm",
+    "asset",
+    "confidence_margin",
+    "data",
+    "keep",
+    "name",
+    "seed",
+    "sensitive",
+    "support_margin",
+    "thresholds",
+}
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    function: Callable[..., None]
+    paper: str
+    hides: str
+    edits: tuple[str, ...]
+    guarantee: bool
+    reconstruction: bool
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def built_in(self) -> bool:
+        return self.function.__module__.startswith(_BUILT_IN)
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        parameters = inspect.signature(self.function).parameters.values()
+        return {each.name: each.default for each in parameters if each.kind is each.KEYWORD_ONLY}
+
+    def settings(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Every parameter's value, once the given ones are checked against the defaults' types."""
+        defaults = self.defaults
+        for name, value in given.items():
+            if name not in defaults:
+                raise unknown(f"parameter of {self.name}", name, defaults)
+            for kind, wording in (
+                (bool, "true or false"),
+                (Integral, "a whole number"),
+                (Real, "a number"),
+            ):
+                if isinstance(defaults[name], kind):
+                    if not isinstance(value, kind):
+                        raise PpdmError(f"{name} of {self.name} must be {wording}, not {value!r}.")
+                    break
+        return defaults | dict(given)
+
+    def check_fits(self, patterns: tuple[Pattern, ...]) -> None:
+        if self.hides == "rules" and not all(isinstance(each, Rule) for each in patterns):
+            fitting = (name for name, each in sorted(_REGISTER.items()) if each.hides != "rules")
+            raise PpdmError(
+                f"{self.name} hides rules only. For itemsets use: {', '.join(fitting)}."
+            )
+
+
+_REGISTER: dict[str, Algorithm] = {}
+
+
+def algorithm(
+    *,
+    paper: str = "unpublished",
+    hides: str = "both",
+    edits: str | tuple[str, ...] = "remove",
+    guarantee: bool = False,
+    reconstruction: bool = False,
+) -> Callable[[Function], Function]:
+    """Register `function(draft, problem, *, parameter=default, ...)` under its own name.
+
+    `hides` is "rules", "itemsets" (rules then go with their itemsets) or "both". `edits` are
+    those that it may use. `guarantee` says that it hides every pattern, however they overlap.
+    """
+    kinds = (edits,) if isinstance(edits, str) else tuple(edits)
+    if hides not in HIDES:
+        raise unknown("value of hides", hides, HIDES)
+    for kind in set(kinds) - set(EDITS):
+        raise unknown("kind of edit", kind, EDITS)
+
+    def register(function: Function) -> Function:
+        entry = Algorithm(function, paper, hides, kinds, guarantee, reconstruction)
+        if entry.name in _REGISTER and _REGISTER[entry.name].built_in and not entry.built_in:
+            raise PpdmError(f"{entry.name} is a built-in algorithm; give yours another name.")
+        if taken := _TAKEN & set(entry.defaults):
+            raise PpdmError(f"A parameter cannot be named {min(taken)}: ppdm.hide uses that name.")
+        _REGISTER[entry.name] = vars(function)["entry"] = entry
+        return function
+
+    return register
+
+
+def find_algorithm(given: str | Callable[..., None]) -> Algorithm:
+    """By its function, its name, or `module:name` to import it."""
+    if callable(given):
+        if not hasattr(given, "entry"):
+            raise PpdmError("Decorate the function with @ppdm.algorithm(...) first.")
+        return given.entry
+    module, _, name = str(given).replace(":", ".").rpartition(".")
+    if module:
+        if str(Path.cwd()) not in sys.path:
+            sys.path.append(str(Path.cwd()))
+        try:
+            importlib.import_module(module)
+        except ModuleNotFoundError as error:
+            raise PpdmError(f"Cannot import the algorithm {given!r}: {error}.") from None
+    if name not in _REGISTER:
+        raise unknown("algorithm", name, sorted(_REGISTER))
+    return _REGISTER[name]
+
+
+def algorithms() -> pd.DataFrame:
+    """The catalogue, indexed by name."""
+    return pd.DataFrame(
+        {
+            "name": name,
+            "paper": entry.paper,
+            "hides": entry.hides,
+            "edits": ", ".join(entry.edits),
+            "guarantee": entry.guarantee,
+            "reconstruction": entry.reconstruction,
+            "parameters": ", ".join(entry.defaults),
+            "summary": (inspect.getdoc(entry.function) or "").partition("\n")[0],
+        }
+        for name, entry in sorted(_REGISTER.items())
+    ).set_index("name")

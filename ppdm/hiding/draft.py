@@ -1,0 +1,179 @@
+"""The editable copy of a database that an algorithm works on."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ppdm import bitsets
+from ppdm.errors import PpdmError
+from ppdm.patterns import Pattern, Rule
+from ppdm.thresholds import Thresholds
+from ppdm.transactions import ACTIONS, ADD, BLOCK, REMOVE, Transactions
+
+Items = str | Iterable[str] | Pattern
+
+
+class Draft:
+    """Answers questions about the data as edited so far, and logs each edit.
+
+    Items are labels, and rows are numbers from 0. Edits take many rows at once.
+    """
+
+    def __init__(self, data: Transactions, items: Iterable[str] = ()) -> None:
+        """Naming the `items` that will be used saves a pass over the data for each."""
+        self.original, self._n_rows = data, len(data)
+        self._present: dict[str, np.ndarray] = {}
+        self._unknown: dict[str, np.ndarray] = {}
+        self._log: list[tuple[np.ndarray, int, int]] = []
+        self._snapshot, self._n_applied = data, 0
+        self._lengths: np.ndarray | None = None
+        self._load(items)
+
+    def __len__(self) -> int:
+        return self._n_rows
+
+    def __repr__(self) -> str:
+        return f"<Draft: {len(self):,} rows, {len(self.edits):,} edits>"
+
+    @property
+    def lengths(self) -> np.ndarray:
+        """The number of items in each row."""
+        if self._lengths is None:
+            self._lengths = self.original.cells.lengths.astype(np.int32)
+        return self._lengths
+
+    def count(self, items: Items, *, possibly: bool = False) -> int:
+        """How many rows hold all of `items`; with `possibly`, unknown cells count too."""
+        return bitsets.size(self._shared(items, possibly))
+
+    def rows_with(self, items: Items, *, possibly: bool = False) -> np.ndarray:
+        return bitsets.rows_of(self._shared(items, possibly))
+
+    def holds(
+        self, items: Items, rows: ArrayLike | None = None, *, possibly: bool = False
+    ) -> np.ndarray:
+        """Marks which of `rows` (by default, all) hold all of `items`."""
+        shared = self._shared(items, possibly)
+        if rows is None:
+            return np.unpackbits(shared.view(np.uint8), count=len(self), bitorder="little").view(
+                bool
+            )
+        return bitsets.has_rows(shared, np.asarray(rows, np.int64))
+
+    def is_minable(self, pattern: Pattern, thresholds: Thresholds) -> bool:
+        below = self.count(pattern.antecedent, possibly=True) if isinstance(pattern, Rule) else None
+        return bool(thresholds.admits(self.count(pattern), len(self), below))
+
+    def remove(self, item: str, rows: ArrayLike) -> None:
+        """In a table, `hide` then fills the emptied cells with other values."""
+        self._edit(item, self._checked(rows), REMOVE)
+
+    def add(self, item: str, rows: ArrayLike) -> None:
+        """In a table, the item replaces its column's value."""
+        self._displace(item, self._checked(rows), REMOVE)
+        self._edit(item, self._checked(rows), ADD)
+
+    def block(self, item: str, rows: ArrayLike) -> None:
+        """Make cells unknown, whether the item was there or not."""
+        self._displace(item, self._checked(rows), BLOCK)
+        self._edit(item, self._checked(rows), BLOCK)
+
+    def append(self, items: Items, n_rows: int = 1) -> None:
+        """Append `n_rows` rows that hold just `items`."""
+        if not (labels := _labels(items)) or n_rows < 0:
+            raise PpdmError("Appending takes at least one item, and a number of rows from 0 up.")
+        rows = np.arange(len(self), len(self) + n_rows)
+        self._lengths = np.pad(self.lengths, (0, n_rows))
+        self._n_rows += n_rows
+        for store in (self._present, self._unknown):
+            store.update({label: self._padded(bits) for label, bits in store.items()})
+        for item in labels:
+            self.add(item, rows)
+
+    @property
+    def edits(self) -> pd.DataFrame:
+        rows, codes, actions = self._entries(0)
+        item = pd.Categorical.from_codes(codes, self.original.labels, validate=False)
+        action = pd.Categorical.from_codes(actions, ACTIONS, validate=False)
+        return pd.DataFrame({"row": rows, "item": item, "action": action})
+
+    def snapshot(self) -> Transactions:
+        """The data as it now stands."""
+        if self._n_applied < len(self._log):
+            self._snapshot = self._snapshot.edited(*self._entries(self._n_applied))
+            self._n_applied = len(self._log)
+        return self._snapshot
+
+    def take(self, rows: np.ndarray) -> Transactions:
+        """Some distinct rows of the original as they now stand: cheaper than a whole snapshot."""
+        taken = self._snapshot.replace(table=None).take(rows).replace(table=self.original.table)
+        edited, codes, actions = self._entries(self._n_applied)
+        places = pd.Index(rows).get_indexer(edited)
+        return taken.edited(places[places >= 0], codes[places >= 0], actions[places >= 0])
+
+    def _entries(self, first: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        rows, codes, actions = zip((np.arange(0), 0, 0), *self._log[first:], strict=True)
+        sizes = list(map(len, rows))
+        return np.concatenate(rows), np.repeat(codes, sizes), np.repeat(actions, sizes)
+
+    def _padded(self, bits: np.ndarray) -> np.ndarray:
+        missing = bitsets.n_words(len(self)) - len(bits)
+        return np.pad(bits, (0, missing)) if missing else bits
+
+    def _load(self, labels: Iterable[str]) -> None:
+        if new := list({label for label in labels if label not in self._present}):
+            data, codes = self.original, np.array(self.original.codes(new))
+            for store, cells in ((self._present, data.cells), (self._unknown, data.unknown)):
+                if cells:
+                    loaded = map(self._padded, bitsets.of(cells, codes, len(data.labels)))
+                    store.update(zip(new, loaded, strict=True))
+
+    def _shared(self, items: Items, possibly: bool) -> np.ndarray:
+        self._load(labels := _labels(items))
+        shared = None
+        for label in labels:
+            bits = self._present[label]
+            if possibly and label in self._unknown:
+                bits = bits | self._unknown[label]
+            shared = bits if shared is None else shared & bits
+        if shared is None:  # every row holds the empty itemset
+            every = np.packbits(
+                np.arange(64 * bitsets.n_words(len(self))) < len(self), bitorder="little"
+            )
+            return every.view(np.uint64)
+        return shared
+
+    def _checked(self, rows: ArrayLike) -> np.ndarray:
+        numbers = np.ravel(rows)
+        if len(numbers) and (
+            numbers.dtype.kind not in "iu" or not 0 <= numbers.min() <= numbers.max() < len(self)
+        ):
+            raise PpdmError(f"Rows are whole numbers from 0 to {len(self) - 1:,}.")
+        return numbers.astype(np.int64)
+
+    def _displace(self, item: str, rows: np.ndarray, action: int) -> None:
+        data = self.original
+        if data.table and len(rows):
+            self._load(others := data.names(data.table.siblings(*data.codes([item]))))
+            for other in others:
+                self._edit(other, rows[self.holds(other, rows)], action)
+
+    def _edit(self, item: str, rows: np.ndarray, action: int) -> None:
+        self._load([item])
+        if not len(rows):
+            return
+        changed = bitsets.put(self._present[item], rows, action == ADD)
+        self.lengths[rows[changed]] += 1 if action == ADD else -1
+        if action == BLOCK and item not in self._unknown:
+            self._unknown[item] = np.zeros_like(self._present[item])
+        if item in self._unknown:
+            changed |= bitsets.put(self._unknown[item], rows, action == BLOCK)
+        self._log.append((rows[changed], self.original.code_of[item], action))
+
+
+def _labels(items: Items) -> tuple[str, ...]:
+    if isinstance(items, Pattern):
+        return items.items
+    return (items,) if isinstance(items, str) else tuple(items)

@@ -1,0 +1,387 @@
+"""The kernels of the search: a greedy start, and simulated annealing among valid releases.
+
+The rows of a class are kept in a few *groups*, each with one state. A move changes the state of
+some rows, then hides again whatever that exposed, and is kept or undone as a whole.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ppdm.cells import Cells
+from ppdm.hiding.search.model import Entries
+from ppdm.jit import kernel, lean_kernel, popcount
+
+# The places in a walk's `tally`.
+RANDOM, WORK, N_TOUCHED, N_LOGGED, EDITS = range(5)
+LONGEST_MOVE = 48
+_WORK_A_STEP, _WORK_A_PATTERN, _TRIES = 60, 3, 24
+
+
+class Terrain(NamedTuple):
+    """What is the same for every walk."""
+
+    entries: Entries
+    entry_class: np.ndarray
+    node_entries: Cells
+    group_starts: np.ndarray
+    group_class: np.ndarray
+    slot_starts: np.ndarray
+    prices: np.ndarray  # of each class's options
+    emptied: np.ndarray  # the state that would leave a class's rows empty, or -1
+    whole_starts: np.ndarray  # patterns are sorted by their itemset
+    antecedent_patterns: Cells
+    whole: np.ndarray
+    antecedent: np.ndarray
+    weights: np.ndarray
+    limits: tuple[int, int, int]
+    hiding_limits: tuple[int, int, int]
+    depths: np.ndarray
+    emptying_price: float
+
+
+class Walk(NamedTuple):
+    states: np.ndarray
+    sizes: np.ndarray
+    counts: np.ndarray
+    tally: np.ndarray
+    # The move under way.
+    shifts: np.ndarray
+    touched: np.ndarray
+    log: np.ndarray
+    bars: np.ndarray  # before and after it
+    marks: np.ndarray
+
+
+class Climate(NamedTuple):
+    width: float  # in rows, over which a pattern's loss is smoothed
+    temperature: float
+    most_rows: int
+    most_edits: int
+    work: int
+
+
+@lean_kernel
+def _random(walk: Walk, bound: int) -> int:
+    state = walk.tally[RANDOM] = walk.tally[RANDOM] * 6364136223846793005 + 1442695040888963407
+    return (((state >> 32) & 0xFFFFFFFF) * bound) >> 32
+
+
+@lean_kernel
+def _random_bit(walk: Walk, bits: int) -> int:
+    for _ in range(_random(walk, popcount(np.uint64(bits)))):
+        bits &= bits - 1
+    return bits & -bits
+
+
+@lean_kernel
+def _bar(count: int, limits: tuple[int, int, int]) -> int:
+    min_count, p, q = limits
+    return min_count if count * p <= min_count * q else (count * p + q - 1) // q
+
+
+@lean_kernel
+def _excess(land: Terrain, walk: Walk, pattern: int) -> int:
+    """How many more rows a sensitive pattern must lose."""
+    whole, antecedent = 2 * pattern, 2 * pattern + 1
+    bar = _bar(walk.counts[antecedent] + walk.shifts[antecedent], land.hiding_limits)
+    return walk.counts[whole] + walk.shifts[whole] + land.depths[pattern] - bar + 1
+
+
+@kernel
+def _flip(land: Terrain, walk: Walk, group: int, bits: int, n_rows: int) -> float:
+    """Flip `bits` in some rows of a group. Returns the change in the edits' price."""
+    tally, entries, own = walk.tally, land.entries, land.group_class[group]
+    old = np.uint32(walk.states[group])
+    new, target = np.uint32(old ^ bits), group
+    for other in range(land.group_starts[own], land.group_starts[own + 1]):
+        if walk.states[other] == new and walk.sizes[other]:
+            target = other
+            break
+        if walk.sizes[other] == 0 and target == group:
+            target = other
+    if target == group:  # no room for another state
+        n_rows = walk.sizes[group]
+    for each in (group, target):
+        entry = walk.log[tally[N_LOGGED]]
+        entry[0], entry[1], entry[2] = each, walk.states[each], walk.sizes[each]
+        tally[N_LOGGED] += 1
+    walk.sizes[group] -= n_rows
+    walk.sizes[target] += n_rows
+    walk.states[target] = new
+
+    start, stop, n_touched = (
+        np.uint64(entries.starts[own]),
+        np.uint64(entries.starts[own + 1]),
+        np.uint64(tally[N_TOUCHED]),
+    )
+    for place in range(start, stop):
+        care, want = entries.care[place], entries.want[place]
+        change = np.int64(new & care == want) - np.int64(old & care == want)
+        node = entries.nodes[place]
+        walk.shifts[node] += change * n_rows
+        walk.touched[n_touched] = node
+        first = np.uint8(change != 0) & ~walk.marks[node]
+        walk.marks[node] |= first
+        n_touched += np.uint64(first)
+    tally[N_TOUCHED] = n_touched
+    tally[WORK] += np.int64(stop - start) + _WORK_A_STEP
+    tally[EDITS] += n_rows * (popcount(np.uint64(new)) - popcount(np.uint64(old)))
+
+    price = land.emptying_price * (
+        np.int64(new == land.emptied[own]) - np.int64(old == land.emptied[own])
+    )
+    while bits:
+        bit = bits & -bits
+        each = land.prices[land.slot_starts[own] + popcount(np.uint64(bit - 1))]
+        price += each if new & bit else -each
+        bits ^= bit
+    return price * n_rows
+
+
+@kernel
+def _find(land: Terrain, walk: Walk, node: int, held: bool, tries: int) -> tuple[int, int]:
+    """A group that holds a node, or is one flip short of it, and a bit that changes that."""
+    first = land.node_entries.starts[node]
+    n_entries = land.node_entries.starts[node + 1] - first
+    turn = 0
+    for attempt in range(tries if n_entries else 0):
+        turn = _random(walk, n_entries) if attempt < _TRIES else (turn + 1) % n_entries
+        entry = land.node_entries.codes[first + turn]
+        own, care = land.entry_class[entry], land.entries.care[entry]
+        lowest, n_found, found, bits = land.group_starts[own], 0, -1, 0
+        for group in range(lowest, land.group_starts[own + 1]):
+            wrong = (walk.states[group] ^ land.entries.want[entry]) & care
+            if walk.sizes[group] and popcount(np.uint64(wrong)) == (not held):
+                n_found += 1
+                if n_found == 1 or _random(walk, n_found) == 0:
+                    found, bits = group, np.int64(care if held else wrong)
+        walk.tally[WORK] += 6 + land.group_starts[own + 1] - lowest
+        if n_found:
+            return found, _random_bit(walk, bits)
+    return -1, 0
+
+
+@kernel
+def _settle(walk: Walk, keep: bool, edits_before: int) -> None:
+    for place in range(walk.tally[N_TOUCHED]):
+        node = walk.touched[place]
+        if keep:
+            walk.counts[node] += walk.shifts[node]
+            walk.bars[node, 0] = walk.bars[node, 1]
+        walk.bars[node, 1] = walk.bars[node, 0]
+        walk.shifts[node] = walk.marks[node] = 0
+    if not keep:
+        walk.tally[EDITS] = edits_before
+        for place in range(walk.tally[N_LOGGED] - 1, -1, -1):
+            group = walk.log[place, 0]
+            walk.states[group], walk.sizes[group] = walk.log[place, 1], walk.log[place, 2]
+    walk.tally[N_TOUCHED] = walk.tally[N_LOGGED] = 0
+
+
+@lean_kernel
+def _smooth(margin: int, width: np.float32) -> np.float32:
+    distance = np.float32(margin) + np.float32(0.5)
+    return distance / (abs(distance) + width)
+
+
+@kernel
+def _harm(land: Terrain, walk: Walk, width: np.float32) -> float:
+    """By how much the move under way raises the smoothed count of side effects."""
+    counts, shifts, bars, harm, n_seen = walk.counts, walk.shifts, walk.bars, 0.0, 0
+    for place in range(walk.tally[N_TOUCHED]):
+        node = walk.touched[place]
+        bars[node, 1] = _bar(counts[node] + shifts[node], land.limits)
+    for place in range(walk.tally[N_TOUCHED]):
+        node = walk.touched[place]
+        if shifts[node]:
+            old, new = counts[node], counts[node] + shifts[node]
+            for pattern in range(
+                np.uint64(land.whole_starts[node]), np.uint64(land.whole_starts[node + 1])
+            ):
+                below = land.antecedent[pattern]
+                harm += land.weights[pattern] * (
+                    _smooth(old - bars[below, 0], width) - _smooth(new - bars[below, 1], width)
+                )
+            n_seen += land.whole_starts[node + 1] - land.whole_starts[node]
+        if bars[node, 0] != bars[node, 1]:
+            above = land.antecedent_patterns
+            for cell in range(np.uint64(above.starts[node]), np.uint64(above.starts[node + 1])):
+                other = np.uint32(above.codes[cell])
+                whole = land.whole[other]
+                if shifts[whole] == 0:
+                    harm += land.weights[other] * (
+                        _smooth(counts[whole] - bars[node, 0], width)
+                        - _smooth(counts[whole] - bars[node, 1], width)
+                    )
+            n_seen += above.starts[node + 1] - above.starts[node]
+    walk.tally[WORK] += _WORK_A_PATTERN * (n_seen + walk.tally[N_TOUCHED])
+    return harm / 2
+
+
+@kernel
+def _exposed(land: Terrain, walk: Walk) -> int:
+    """A sensitive pattern that the move under way has exposed, or -1."""
+    n_nodes, found, n_found = 2 * len(land.depths), -1, 0
+    for logged in range(0, walk.tally[N_LOGGED], 2):
+        own = land.group_class[walk.log[logged, 0]]
+        for entry in range(land.entries.starts[own], land.entries.starts[own + 1]):
+            node = np.int64(land.entries.nodes[entry])
+            if node >= n_nodes:
+                break
+            if walk.shifts[node] and _excess(land, walk, node >> 1) > 0:
+                n_found += 1
+                if n_found == 1 or _random(walk, n_found) == 0:
+                    found = node >> 1
+    return found
+
+
+@kernel
+def _propose(land: Terrain, walk: Walk, troubled: np.ndarray) -> tuple[int, int]:
+    """A group and the bits to flip: to help a troubled pattern, to undo or swap an edit, or any."""
+    kind = _random(walk, 100)
+    if kind < 30 and len(troubled):
+        pattern = troubled[_random(walk, len(troubled))]
+        wanted = land.weights[pattern] > 0
+        group, bit = -1, 0
+        if _random(walk, 3) == 0:
+            group, bit = _find(
+                land, walk, np.int64(land.antecedent[pattern]), wanted, np.int64(_TRIES)
+            )
+        if group < 0:
+            group, bit = _find(
+                land, walk, np.int64(land.whole[pattern]), not wanted, np.int64(_TRIES)
+            )
+        if group >= 0 and walk.states[group] & bit and _random(walk, 2):
+            own = land.group_class[group]
+            bit |= 1 << _random(walk, land.slot_starts[own + 1] - land.slot_starts[own])
+        return group, bit
+    for _ in range(4 * _TRIES):
+        group = _random(walk, len(walk.states))
+        state, own = np.int64(walk.states[group]), land.group_class[group]
+        walk.tally[WORK] += 3
+        if walk.sizes[group] and (state or kind >= 90):
+            any_bit = 1 << _random(walk, land.slot_starts[own + 1] - land.slot_starts[own])
+            if kind >= 90:
+                return group, any_bit
+            return group, _random_bit(walk, state) | (any_bit if kind >= 65 else 0)
+    return -1, 0
+
+
+@kernel
+def anneal(
+    land: Terrain, walk: Walk, climate: Climate, troubled: np.ndarray, stop: np.ndarray
+) -> None:
+    tally, width = walk.tally, np.float32(climate.width)
+    tally[WORK] = 0
+    while tally[WORK] < climate.work and not stop[0]:
+        tally[WORK] += _WORK_A_STEP
+        group, bits = _propose(land, walk, troubled)
+        if group < 0:
+            continue
+        most = min(walk.sizes[group], climate.most_rows)
+        n_rows = 1 + _random(walk, 1 + _random(walk, most)) if most > 1 else 1
+        edits_before = tally[EDITS]
+        cost = _flip(land, walk, group, bits, n_rows)
+
+        pattern = _exposed(land, walk)
+        while pattern >= 0 and tally[N_LOGGED] < 2 * LONGEST_MOVE:
+            group = -1
+            if _random(walk, 4) == 0:  # by more rows with the antecedent
+                group, bits = _find(land, walk, 2 * pattern + 1, np.bool_(False), np.int64(4))
+            if group < 0:
+                group, bits = _find(land, walk, 2 * pattern, np.bool_(True), np.int64(4 * _TRIES))
+            if group < 0:
+                break
+            cost += _flip(
+                land, walk, group, bits, min(walk.sizes[group], _excess(land, walk, pattern))
+            )
+            pattern = _exposed(land, walk)
+
+        keep = pattern < 0 and tally[EDITS] <= max(climate.most_edits, edits_before)
+        if keep:
+            luck = -np.log((_random(walk, 1 << 30) + 1) / (1 << 30))
+            keep = cost + _harm(land, walk, width) <= climate.temperature * luck
+        _settle(walk, keep, edits_before)
+
+
+@kernel
+def cheapest_flips(
+    land: Terrain, walk: Walk, node_prices: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each group, the option that hides most for its price; and that price, or infinity."""
+    entries, n_nodes = land.entries, 2 * len(land.depths)
+    ratios, best = np.full(len(walk.states), np.inf), np.zeros(len(walk.states), np.int64)
+    gains, costs, (min_count, p, q) = np.empty(32), np.empty(32), land.hiding_limits
+    worth = np.zeros(n_nodes)
+    for pattern in range(len(land.depths)):
+        if _excess(land, walk, pattern) > 0:
+            worth[2 * pattern] = 1
+            if walk.counts[2 * pattern + 1] * p > min_count * q:
+                worth[2 * pattern + 1] = -0.9 * p / q
+    for group in range(len(ratios)):
+        own, state = land.group_class[group], np.int64(walk.states[group])
+        n_slots, useful = land.slot_starts[own + 1] - land.slot_starts[own], 0
+        for slot in range(n_slots):
+            gains[slot], costs[slot] = 0, land.prices[land.slot_starts[own] + slot]
+            costs[slot] += land.emptying_price * (state | 1 << slot == land.emptied[own])
+        for entry in range(
+            entries.starts[own], entries.starts[own + 1] if walk.sizes[group] else 0
+        ):
+            node, care = entries.nodes[entry], np.int64(entries.care[entry])
+            if node >= n_nodes and not useful:
+                break
+            if state & care == entries.want[entry]:
+                useful |= care if node < n_nodes and worth[node] > 0 else 0
+                while care:
+                    slot = popcount(np.uint64((care & -care) - 1))
+                    costs[slot] += node_prices[node]
+                    gains[slot] += worth[node] if node < n_nodes else 0
+                    care &= care - 1
+        for slot in range(n_slots):
+            if (useful & ~state) >> slot & 1 and costs[slot] / max(gains[slot], 0.05) < ratios[
+                group
+            ]:
+                ratios[group], best[group] = costs[slot] / max(gains[slot], 0.05), 1 << slot
+    return ratios, best
+
+
+@kernel
+def flip_in_order(
+    land: Terrain, walk: Walk, groups: np.ndarray, bits: np.ndarray, share: float
+) -> int:
+    """Take the groups' flips until each sensitive pattern has lost `share` of its excess."""
+    entries, n_flipped = land.entries, 0
+    goals = np.empty(len(land.depths), np.int64)
+    for pattern in range(len(goals)):
+        goals[pattern] = int(max(_excess(land, walk, pattern), 0) * (1 - share))
+    for group in groups:
+        own, n_rows = land.group_class[group], 0
+        for entry in range(entries.starts[own], entries.starts[own + 1]):
+            node, care = np.int64(entries.nodes[entry]), entries.care[entry]
+            if node >= 2 * len(goals):
+                break
+            if (
+                node & 1 == 0
+                and care & bits[group]
+                and walk.states[group] & care == entries.want[entry]
+            ):
+                n_rows = max(n_rows, _excess(land, walk, node >> 1) - goals[node >> 1])
+        if n_rows > 0 and walk.sizes[group]:
+            _flip(land, walk, group, bits[group], min(n_rows, walk.sizes[group]))
+            _settle(walk, np.bool_(True), np.int64(0))
+            n_flipped += 1
+    return n_flipped
+
+
+@kernel
+def recount(land: Terrain, walk: Walk) -> None:
+    """Bring the counts from the original's to those under the walk's states."""
+    entries = land.entries
+    for group in range(len(walk.states)):
+        own, state = land.group_class[group], walk.states[group]
+        for entry in range(entries.starts[own], entries.starts[own + 1] if state else 0):
+            held = np.int64(state & entries.care[entry] == entries.want[entry])
+            walk.counts[entries.nodes[entry]] += walk.sizes[group] * (
+                held - (entries.want[entry] == 0)
+            )

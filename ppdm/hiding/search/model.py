@@ -1,0 +1,177 @@
+"""The effect of every option on every watched count, for classes of equivalent rows."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ppdm import bitsets
+from ppdm.cells import Cells, classes_of, places_within, scramble
+from ppdm.hiding.search.options import Options
+from ppdm.hiding.search.watch import Watch
+from ppdm.jit import kernel
+from ppdm.transactions import Transactions
+
+MOST_CLASSES, MOST_ENTRIES = 300_000, 12_000_000
+
+
+class Entries(NamedTuple):
+    """A row's *state* has a bit for each of its options, set if the option is taken.
+
+    A class has an entry for each node that its state decides: a row holds the node exactly when
+    `state & care == want`. Within a class, entries go by node.
+    """
+
+    starts: np.ndarray
+    nodes: np.ndarray
+    care: np.ndarray
+    want: np.ndarray
+
+
+@dataclass(frozen=True)
+class Model:
+    options: Options
+    by_row: Cells  # the options of each row that has any
+    classes: Cells  # places in `by_row`
+    entries: Entries
+    watch: Watch
+
+    @property
+    def slots(self) -> Cells:
+        """Each class's options, as those of its first row."""
+        return self.by_row.take(self.classes.firsts)
+
+    def states_of(self, taken: np.ndarray) -> np.ndarray:
+        bits = taken.astype(np.int64) << places_within(self.by_row.lengths)
+        return self.by_row.sums(bits).astype(np.uint32)
+
+    def taken_in(self, states: np.ndarray) -> np.ndarray:
+        return (
+            np.repeat(states, self.by_row.lengths) >> places_within(self.by_row.lengths)
+        ) & 1 == 1
+
+
+def build(data: Transactions, options: Options, watch: Watch, reach: int) -> Model:
+    """`options` are sorted by row. No count is expected to move by more than `reach`."""
+    first = np.flatnonzero(np.diff(options.rows, prepend=-1))
+    by_row = Cells(np.r_[first, len(options.rows)], np.arange(len(options.rows), dtype=np.int32))
+    rows = options.rows[first].astype(np.int64)
+
+    editable = np.zeros(len(data.labels) + 1, bool)
+    editable[options.removed] = editable[options.added] = True
+    touched = watch.members.count_where(editable) > 0
+    near = np.abs(watch.margins(watch.counts) + 0.5) <= reach
+    watch = watch.only(np.flatnonzero(touched[watch.whole] & near))[0]
+
+    classes = _classes(data, rows, by_row, options, watch)
+    slots = by_row.take(classes.firsts)
+    adding = slots.where(options.added[slots.codes] >= 0)
+    held = data.cells.take(rows[classes.firsts])
+    reachable = Cells.from_pairs(
+        np.r_[held.rows, adding.rows], np.r_[held.codes, options.added[adding.codes]], held.n_rows
+    )
+    decided = watch.members.count_where(editable) > 0
+    watch = _fragile(watch, bitsets.count(reachable, watch.members) * decided)
+    nodes = np.flatnonzero(watch.members.count_where(editable) > 0)
+    holding = bitsets.holders(reachable, watch.members.take(nodes)).transposed(held.n_rows)
+    holding = Cells(holding.starts, nodes.astype(np.int32)[holding.codes])
+    care, want = _conditions(
+        holding, watch.members, slots, options.removed, options.added, len(data.labels)
+    )
+    kept = holding.where(care != 0)
+    entries = Entries(kept.starts, kept.codes.view(np.uint32), care[care != 0], want[care != 0])
+
+    # Leave out the patterns that all the options together could not tip.
+    sizes = np.repeat(classes.lengths, kept.lengths)
+    fall, rise = (
+        np.bincount(kept.codes, sizes * (side), len(watch.counts)).astype(int)
+        for side in (entries.want == 0, entries.want != 0)
+    )
+    lowest, highest = watch.counts - fall, watch.counts + rise
+    can_sink = lowest[watch.whole] < watch.bars(highest)[watch.antecedent]
+    can_float = highest[watch.whole] >= watch.bars(lowest)[watch.antecedent]
+    watch, nodes = watch.only(np.flatnonzero(can_sink & can_float))
+    number = np.full(len(fall), -1, np.int32)
+    number[nodes] = np.arange(len(nodes))
+    live = number[kept.codes] >= 0
+    kept = kept.where(live)
+    entries = Entries(
+        kept.starts, number[kept.codes].view(np.uint32), entries.care[live], entries.want[live]
+    )
+    return Model(options, by_row, classes, entries, watch)
+
+
+def _classes(
+    data: Transactions, rows: np.ndarray, by_row: Cells, options: Options, watch: Watch
+) -> Cells:
+    """Rows with the same options and the same watched items.
+
+    If that makes too many classes, rows are told apart by fewer and fewer of the items, and a
+    class's first row stands for the rest. The sensitive counts stay exact.
+    """
+    kinds = (options.removed.astype(np.int64) << 32) + options.added + 1
+    keys = by_row.sums(
+        scramble(
+            scramble(kinds)
+            + options.damage.view(np.uint32) * np.uint64(64)
+            + places_within(by_row.lengths).astype(np.uint64)
+        )
+    )
+    lengths = data.cells.starts[rows + 1] - data.cells.starts[rows]
+    keys += scramble(-np.where(lengths <= by_row.lengths, lengths, 0))  # it could be emptied
+    uses = watch.members.tally(len(data.labels))
+    sensitive = watch.members.codes[: watch.members.starts[2 * watch.n_sensitive]]
+    named = watch.members.take(np.flatnonzero(watch.members.lengths[: 2 * watch.n_sensitive]))
+    labels = np.random.default_rng(0).random(named.n_rows)  # their sum tells which ones a row holds
+    keys += scramble(bitsets.weigh(data.cells.take(rows), named, labels).view(np.uint64))
+    if (options.added >= 0).any():
+        uses[sensitive] += uses.max()
+    ranked, n_items = np.argsort(-uses, kind="stable"), np.count_nonzero(uses)
+    fewest = len(np.unique(sensitive)) if (options.added >= 0).any() else 0
+    while True:
+        values = np.zeros(len(uses), np.uint64)
+        values[ranked[:n_items]] = scramble(ranked[:n_items] + len(uses))
+        classes = classes_of(keys + data.cells.total_rows(rows, values))
+        if classes.n_rows <= MOST_CLASSES or n_items <= fewest:
+            return classes
+        n_items = max(n_items // 3, fewest)
+
+
+def _fragile(watch: Watch, n_entries: np.ndarray) -> Watch:
+    """As many of the patterns nearest to their threshold as the entries allow."""
+    if n_entries.sum() <= MOST_ENTRIES:
+        return watch
+    gaps = np.abs(watch.margins(watch.counts) + 0.5) / np.abs(watch.weights)
+    order = np.argsort(gaps, kind="stable")
+    nodes = np.c_[watch.whole[order], watch.antecedent[order]].ravel()
+    spent = np.cumsum(n_entries[nodes] * ~pd.Index(nodes).duplicated())[1::2]
+    chosen = order[(spent <= MOST_ENTRIES) | (watch.weights[order] > 1)]
+    return replace(watch.only(chosen)[0], is_complete=False)
+
+
+@kernel
+def _conditions(
+    holding: Cells,
+    members: Cells,
+    slots: Cells,
+    removed: np.ndarray,
+    added: np.ndarray,
+    n_items: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    care, want = np.zeros(len(holding.codes), np.uint32), np.zeros(len(holding.codes), np.uint32)
+    takes, puts = np.zeros(n_items + 1, np.uint32), np.zeros(n_items + 1, np.uint32)
+    for group in range(len(slots.starts) - 1):
+        own = slots.codes[slots.starts[group] : slots.starts[group + 1]]
+        for slot, option in enumerate(own):
+            takes[removed[option]], puts[added[option]] = 1 << slot, 1 << slot
+        for entry in range(holding.starts[group], holding.starts[group + 1]):
+            node, off, on = holding.codes[entry], 0, 0
+            for cell in range(members.starts[node], members.starts[node + 1]):
+                off |= takes[members.codes[cell]]
+                on |= puts[members.codes[cell]]
+            if not off & on:
+                care[entry], want[entry] = off | on, on
+        for option in own:
+            takes[removed[option]] = puts[added[option]] = 0
+    return care, want

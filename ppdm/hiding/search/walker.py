@@ -1,0 +1,169 @@
+"""Walks over a model: how they are set up, started, scored and read out."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ppdm.cells import Cells, classes_of, places_within
+from ppdm.hiding.search import annealing
+from ppdm.hiding.search.annealing import EDITS, RANDOM, Climate, Terrain, Walk
+from ppdm.hiding.search.model import Model
+
+_GROUPS_A_CLASS, _MOST_TROUBLED = 12, 2000
+EMPTYING_PRICE = 50.0  # an empty row shows that it was edited
+
+
+class Score(NamedTuple):
+    """Lower is better, in this order."""
+
+    unhidden: int
+    over_cap: int
+    harm: float
+    edits: int
+
+
+class Goal(NamedTuple):
+    limits: tuple[int, int, int]  # the thresholds that sensitive patterns must go under
+    depths: np.ndarray  # and by how many more rows
+    most_edits: int
+
+
+class Walker:
+    def __init__(
+        self,
+        model: Model,
+        goal: Goal,
+        prices: np.ndarray,
+        penalties: np.ndarray,
+        taken: np.ndarray,
+        lengths: np.ndarray,
+    ) -> None:
+        """`prices` steer the search and `penalties` count as harm, for each option.
+
+        `taken` is where it starts, and `lengths` are those of the original's rows.
+        """
+        self.model, self.goal, self.watch = model, goal, model.watch
+        watch, entries, classes, slots = model.watch, model.entries, model.classes, model.slots
+        self._slots, self._penalties = slots, penalties[slots.codes]
+
+        # The groups: first the states that rows now have, then spare ones.
+        states = model.states_of(taken)[classes.codes]
+        now = classes_of((classes.rows << 32) + states)
+        owners = classes.rows[now.firsts]
+        in_use = np.bincount(owners, minlength=classes.n_rows)
+        room = np.minimum(
+            np.minimum(classes.lengths, _GROUPS_A_CLASS), 2 ** np.minimum(slots.lengths, 8)
+        )
+        groups = Cells.from_lengths(np.maximum(room, in_use), np.zeros(0))
+        places = groups.starts[owners] + places_within(in_use)
+        self._states, self._sizes = (
+            np.zeros(groups.starts[-1], np.uint32),
+            np.zeros(groups.starts[-1], np.int64),
+        )
+        self._states[places], self._sizes[places] = states[now.firsts], now.lengths
+
+        n_nodes, by_class = len(watch.counts), Cells(entries.starts, entries.nodes.view(np.int32))
+        only_takes = model.options.added[slots.codes] < 0
+        all_taken = slots.sums(only_takes.astype(np.int64) << places_within(slots.lengths))
+        can_empty = slots.sums(only_takes) == lengths[model.options.rows[slots.firsts]]
+        self.land = Terrain(
+            entries,
+            by_class.rows.astype(np.uint32),
+            Cells.from_pairs(by_class.codes, np.arange(len(by_class.codes)), n_nodes),
+            groups.starts,
+            groups.rows,
+            slots.starts,
+            (prices + penalties)[slots.codes].astype(float),
+            np.where(can_empty, all_taken, -1),
+            np.searchsorted(watch.whole, np.arange(n_nodes + 1)),
+            Cells.from_pairs(watch.antecedent, np.arange(len(watch.whole)), n_nodes),
+            watch.whole.astype(np.uint32),
+            watch.antecedent.astype(np.uint32),
+            watch.weights.astype(np.float32),
+            watch.limits,
+            goal.limits,
+            goal.depths,
+            EMPTYING_PRICE,
+        )
+
+    def start(self, rng: np.random.Generator) -> Walk:
+        n_nodes = len(self.watch.counts)
+        walk = Walk(
+            self._states.copy(),
+            self._sizes.copy(),
+            self.watch.counts.astype(np.int64),
+            tally=np.zeros(5, np.int64),
+            shifts=np.zeros(n_nodes, np.int64),
+            touched=np.zeros(n_nodes + 1, np.uint32),
+            log=np.zeros((2 * annealing.LONGEST_MOVE + 2, 3), np.int64),
+            bars=np.zeros((n_nodes, 2), np.int64),
+            marks=np.zeros(n_nodes, np.uint8),
+        )
+        annealing.recount(self.land, walk)
+        walk.tally[EDITS] = np.bitwise_count(walk.states) @ walk.sizes
+        return self.fork(walk, rng)
+
+    def fork(self, walk: Walk, rng: np.random.Generator) -> Walk:
+        twin = Walk(*(array.copy() for array in walk))
+        twin.tally[RANDOM] = rng.integers(2**62)
+        return twin
+
+    def excesses(self, walk: Walk) -> np.ndarray:
+        min_count, p, q = self.goal.limits
+        counts, below = walk.counts[: 2 * self.watch.n_sensitive].reshape(-1, 2).T
+        return np.maximum(
+            counts + self.goal.depths - np.maximum(min_count, -(-below * p // q)) + 1, 0
+        )
+
+    def hide_greedily(self, walk: Walk, width: float) -> None:
+        """In batches, take the options that cost the patterns nearest their thresholds least."""
+        watch, (min_count, p, q) = self.watch, self.watch.limits
+        for batch in range(200):
+            if not self.excesses(walk).any():
+                return
+            slopes = (
+                watch.weights * width / 2 / (np.abs(watch.margins(walk.counts) + 0.5) + width) ** 2
+            )
+            prices = np.bincount(watch.whole, slopes, len(walk.counts))
+            prices -= (
+                np.bincount(watch.antecedent, slopes, len(prices))
+                * (walk.counts * p > min_count * q)
+                * p
+                / q
+            )
+            ratios, bits = annealing.cheapest_flips(self.land, walk, prices)
+            useful = np.flatnonzero(np.isfinite(ratios))
+            order = useful[np.argsort(ratios[useful], kind="stable")]
+            if not annealing.flip_in_order(self.land, walk, order, bits, 1 / max(10 - batch, 1)):
+                return
+
+    def anneal(self, walk: Walk, climate: Climate, stop: np.ndarray) -> None:
+        watch = self.watch
+        walk.bars[:] = watch.bars(walk.counts)[:, None]
+        harmed = np.flatnonzero(watch.is_harmed(walk.counts))
+        gaps = np.abs(watch.margins(walk.counts)[harmed] + 0.5) / np.abs(watch.weights[harmed])
+        order = np.argsort(gaps, kind="stable")[:_MOST_TROUBLED]
+        annealing.anneal(
+            self.land, walk, climate, harmed[order[gaps[order] <= 10 * climate.width + 10]], stop
+        )
+
+    def score(self, walk: Walk) -> Score:
+        harm = np.abs(self.watch.weights[self.watch.is_harmed(walk.counts)]).sum()
+        owners = self.land.group_class
+        harm += EMPTYING_PRICE * walk.sizes[walk.states == self.land.emptied[owners]].sum()
+        for slot in range(self._slots.lengths.max(initial=0) if self._penalties.any() else 0):
+            groups = np.flatnonzero(walk.states >> slot & 1)
+            harm += self._penalties[self._slots.starts[owners[groups]] + slot] @ walk.sizes[groups]
+        edits = int(walk.tally[EDITS])
+        return Score(
+            int(self.excesses(walk).sum()), max(edits - self.goal.most_edits, 0), float(harm), edits
+        )
+
+    def taken(self, walk: Walk, rng: np.random.Generator) -> np.ndarray:
+        """Marks the options taken. Within a class, which rows get which state is left to chance."""
+        classes = self.model.classes
+        shuffled = rng.permutation(len(classes.codes))
+        members = Cells.from_pairs(classes.rows[shuffled], classes.codes[shuffled], classes.n_rows)
+        states = np.empty(len(members.codes), np.uint32)
+        states[members.codes] = np.repeat(walk.states, walk.sizes)
+        return self.model.taken_in(states)

@@ -1,0 +1,187 @@
+"""The three choices of most heuristics: how many edits, which rows first, which victim."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from ppdm import bitsets
+from ppdm.cells import Cells
+from ppdm.hiding.draft import Draft
+from ppdm.hiding.problem import Problem
+from ppdm.jit import kernel
+from ppdm.patterns import Itemset, Pattern, Rule
+from ppdm.thresholds import Thresholds
+
+Edit = Callable[[str, np.ndarray], None]
+
+
+# How many edits
+
+
+def consequent_removals(count: int, antecedent_count: int, confidence: Fraction) -> int:
+    """⌊n(XY) − c·n(X)⌋ + 1. The counts may be arrays."""
+    p, q = confidence.as_integer_ratio()
+    return (count * q - antecedent_count * p) // q + 1
+
+
+def removals_needed(
+    draft: Draft, pattern: Pattern, thresholds: Thresholds, victim: str | None = None
+) -> int:
+    """The fewest supporting rows that must lose `victim` (by default, a consequent item)."""
+    count = draft.count(pattern)
+    needed = count - thresholds.min_count(len(draft)) + 1
+    if isinstance(pattern, Rule) and needed > 0:
+        below = draft.count(pattern.antecedent, possibly=True)
+        p, q = thresholds.min_confidence.as_integer_ratio()
+        if victim not in pattern.antecedent or count * q < below * p:
+            needed = min(needed, consequent_removals(count, below, thresholds.min_confidence))
+        elif p < q:
+            needed = min(needed, (count * q - below * p) // (q - p) + 1)
+    return max(needed, 0)
+
+
+def additions_needed(draft: Draft, rule: Rule, thresholds: Thresholds) -> int:
+    """⌊n(XY)/c⌋ + 1 − n(X) more rows with the antecedent alone; 0 if c is 0, when none help."""
+    if not (confidence := thresholds.min_confidence):
+        return 0
+    return max(draft.count(rule) // confidence + 1 - draft.count(rule.antecedent, possibly=True), 0)
+
+
+def is_at_stake(draft: Draft, problem: Problem, rule: Rule) -> bool:
+    """For algorithms that heed confidence alone: whether the rule is minable, or once was."""
+    return rule in problem.minable or draft.is_minable(rule, problem.thresholds)
+
+
+# Which rows
+
+
+def lowest(rows: np.ndarray, scores: np.ndarray, n_rows: int | None = None) -> np.ndarray:
+    """The `n_rows` rows of the lowest scores, in that order; ties go to the earliest."""
+    if (
+        scores.dtype.kind == "i"
+        and len(scores)
+        and scores.min() >= -(2**15)
+        and scores.max() < 2**15
+    ):
+        scores = scores.astype(np.int16)  # numpy then sorts by radix
+    return rows[np.argsort(scores, kind="stable")[:n_rows]]
+
+
+def shortest_first(draft: Draft, pattern: Pattern, n_rows: int) -> np.ndarray:
+    rows = draft.rows_with(pattern) if n_rows else np.arange(0)
+    return lowest(rows, draft.lengths[rows], n_rows)
+
+
+def nearest_to_antecedent(draft: Draft, rule: Rule, n_rows: int) -> np.ndarray:
+    """Rows that hold neither side in full, those with most of the antecedent first."""
+    held = np.zeros(len(draft), np.uint16)
+    for item in rule.antecedent if n_rows else ():
+        held += draft.holds(item, possibly=True)
+    free, found = ~draft.holds(rule.consequent, possibly=True), [np.arange(0)]
+    for n_held in reversed(range(len(rule.antecedent))):
+        if n_rows > 0:
+            found.append(np.flatnonzero(free & (held == n_held))[:n_rows])
+            n_rows -= len(found[-1])
+    return np.concatenate(found)
+
+
+def degrees(draft: Draft, patterns: Iterable[Pattern]) -> np.ndarray:
+    """For each row, how many of the patterns it supports."""
+    counts = np.zeros(len(draft), np.int32)
+    for pattern in patterns:
+        counts[draft.rows_with(pattern)] += 1
+    return counts
+
+
+def holdings(draft: Draft, rows: np.ndarray, itemsets: Cells) -> Cells:
+    """For each of `rows`, the itemsets that it now holds."""
+    return bitsets.holders(draft.take(rows).cells, itemsets).transposed(len(rows))
+
+
+# Which patterns first, and which victim
+
+
+def longest_first(draft: Draft, itemsets: Iterable[Itemset]) -> list[Itemset]:
+    return sorted(itemsets, key=lambda itemset: (-len(itemset.items), -draft.count(itemset)))
+
+
+def covers(patterns: Iterable[Pattern]) -> Counter[str]:
+    """For each item, how many of the patterns hold it."""
+    return Counter(item for pattern in patterns for item in pattern.items)
+
+
+def most_frequent_in_turn(draft: Draft, items: Sequence[str], n_turns: int) -> np.ndarray:
+    """For each removal, the place in `items` of the one that then has the highest support."""
+    if len(items) == 1 or n_turns == 0:
+        return np.zeros(n_turns, int)
+    # Item i is taken for the k-th time when its count is count[i] − k: merge those sequences.
+    counts = np.array([draft.count(item) for item in items])
+    shortfalls = (counts.max() - counts)[:, None] + np.arange(n_turns)
+    return np.argsort(shortfalls, axis=None, kind="stable")[:n_turns] // n_turns
+
+
+def in_rotation(n_items: int, n_turns: int) -> np.ndarray:
+    return np.arange(n_turns) % n_items
+
+
+# Editing
+
+
+def edit_in_turn(edit: Edit, items: Sequence[str], turns: np.ndarray, rows: np.ndarray) -> None:
+    """Edit `items[turns[k]]` in `rows[k]`, for as long as there are rows."""
+    for place, item in enumerate(items if len(rows) else ()):
+        edit(item, rows[turns[: len(rows)] == place])
+
+
+def edit_until_hidden(
+    draft: Draft,
+    edit: Edit,
+    item: str,
+    rules: Iterable[Rule],
+    thresholds: Thresholds,
+    scores: np.ndarray | None = None,
+) -> None:
+    """Edit one item, row by row, until all the rules (which hold it) are hidden.
+
+    Rows go by rising score, or in order. One that supports only hidden rules is passed over.
+    """
+    blocking = edit == draft.block  # a blocked antecedent may still be there
+    active = [rule for rule in rules if draft.is_minable(rule, thresholds)]
+    if not active:
+        return
+    rows = np.unique(np.concatenate([draft.rows_with(rule) for rule in active]))
+    rows = rows if scores is None else lowest(rows, scores[rows])
+    supports = np.array([draft.holds(rule, rows) for rule in active])
+    shrinks = np.array(
+        [
+            draft.holds(rule.antecedent, rows) & (item in rule.antecedent and not blocking)
+            for rule in active
+        ]
+    )
+    counts = np.array(
+        [(draft.count(rule), draft.count(rule.antecedent, possibly=True)) for rule in active]
+    )
+    p, q = thresholds.min_confidence.as_integer_ratio()
+    edit(
+        item, rows[_rows_to_edit(supports, shrinks, counts, thresholds.min_count(len(draft)), p, q)]
+    )
+
+
+@kernel
+def _rows_to_edit(
+    supports: np.ndarray, shrinks: np.ndarray, counts: np.ndarray, min_count: int, p: int, q: int
+) -> np.ndarray:
+    n_rules, n_rows = supports.shape
+    active, edited = np.ones(n_rules, np.bool_), np.zeros(n_rows, np.bool_)
+    for row in range(n_rows):
+        for rule in range(n_rules):
+            edited[row] |= active[rule] and supports[rule, row]
+        for rule in range(n_rules if edited[row] else 0):
+            counts[rule, 0] -= supports[rule, row]
+            counts[rule, 1] -= shrinks[rule, row]
+            active[rule] &= (
+                counts[rule, 0] >= min_count and counts[rule, 0] * q >= counts[rule, 1] * p
+            )
+    return edited

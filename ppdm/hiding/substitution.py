@@ -1,0 +1,84 @@
+"""In a table, a removed value gives way to another value of its column."""
+
+import numpy as np
+
+from ppdm.hiding.draft import Draft
+from ppdm.hiding.problem import Problem
+from ppdm.quality.rows import Rows
+from ppdm.transactions import ADD, REMOVE
+
+MOST_CANDIDATES = 30
+
+
+def substitutes(draft: Draft, problem: Problem, item: int, rows: np.ndarray) -> np.ndarray:
+    """For each row, the code of the value to put in place of `item`; -1 in baskets, or if none is safe.
+
+    A safe value completes no sensitive pattern. Among those that break least of the ASSET, one
+    is drawn in proportion to its frequency, from the column's commonest.
+    """
+    data, quality = problem.data, problem.quality
+    values = data.table.siblings(item) if data.table else np.arange(0)
+    values = values[np.argsort(-data.item_counts[values], kind="stable")[:MOST_CANDIDATES]]
+    values = values[data.item_counts[values] > 0]
+    if not len(values) or not len(rows):
+        return np.full(len(rows), -1)
+    costs = np.zeros((len(values), len(rows)))
+    for place, label in enumerate(data.names(values)):
+        for pattern in problem.patterns:
+            if label in pattern.items and data.labels[item] not in pattern.items:
+                costs[place, draft.holds(set(pattern.items) - {label}, rows, possibly=True)] = (
+                    np.inf
+                )
+    if quality and (checks := quality.checks_on([item])):
+        held, now = quality.satisfied(Rows.of(data, rows), checks), Rows(draft.take(rows), rows)
+        for place, value in enumerate(values):
+            kept = quality.satisfied(now.edited((item, REMOVE), (value, ADD)), checks)
+            costs[place] += quality.prices(checks) @ (held & ~kept)
+    least = costs.min(axis=0)
+    odds = np.cumsum((costs == least) * data.item_counts[values, None], axis=0)
+    drawn = np.argmax(odds > problem.luck[rows] * odds[-1], axis=0)
+    return np.where(np.isfinite(least), values[drawn], -1)
+
+
+def substitute(draft: Draft, item: int, rows: np.ndarray, values: np.ndarray) -> None:
+    draft.remove(draft.original.labels[item], rows)
+    for value in np.unique(values[values >= 0]):
+        draft.add(draft.original.labels[value], rows[values == value])
+
+
+def fill_emptied_cells(draft: Draft, problem: Problem) -> None:
+    table, now = problem.data.table, draft.snapshot()
+    if not table:
+        return
+    emptied = (table.items_in(now.cells)[: len(table.items)] < 0) & (table.items >= 0)
+    if now.unknown:
+        emptied &= table.items_in(now.unknown)[: len(table.items)] < 0
+    rows, items, n_blank = np.nonzero(emptied)[0], table.items[emptied], 0
+    for item in np.unique(items):
+        values = substitutes(draft, problem, item, rows[items == item])
+        substitute(draft, item, rows[items == item], values)
+        n_blank += np.count_nonzero(values < 0)
+    if n_blank:
+        problem.notes.append(
+            f"{n_blank:,} cells are left blank: their columns have no other safe value."
+        )
+
+
+def edit_costs(
+    draft: Draft,
+    problem: Problem,
+    item: int,
+    rows: np.ndarray,
+    *changes: tuple[np.ndarray | int, int],
+    blocking: bool = False,
+) -> tuple[float, np.ndarray, np.ndarray]:
+    """By the ASSET: the cost of a cell, and for each row its violations' cost and their number."""
+    quality, nothing = problem.quality, np.zeros(len(rows))
+    if not quality:
+        return 0.0, nothing, nothing
+    cell_cost = quality.cell_cost(item, blocking=blocking)
+    if not (checks := quality.checks_on([item])):
+        return cell_cost, nothing, nothing
+    now = Rows(draft.take(rows), rows)
+    broken = quality.broken(now, now.edited(*changes), checks)
+    return cell_cost, quality.prices(checks) @ broken, broken.sum(axis=0)

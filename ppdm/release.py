@@ -1,0 +1,191 @@
+"""`hide` runs an algorithm; the `Release` that it gives is recounted, judged and written."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ppdm import formats
+from ppdm.errors import Conflict, PpdmError, StillExposed
+from ppdm.evaluation.audit import Audit
+from ppdm.evaluation.metrics import Metrics, measure
+from ppdm.exposure import Standing
+from ppdm.hiding.catalogue import DEFAULT, find_algorithm
+from ppdm.hiding.draft import Draft
+from ppdm.hiding.problem import Problem, pose, working_seconds
+from ppdm.hiding.substitution import fill_emptied_cells
+from ppdm.patterns import Pattern, listed, patterns_in
+from ppdm.quality import Asset, Quality, read_asset
+from ppdm.thresholds import Share, Thresholds
+from ppdm.transactions import Transactions
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Release:
+    """A sanitized database. `edits` undoes the hiding, so keep it as secret as the original."""
+
+    problem: Problem
+    algorithm: str
+    parameters: dict[str, Any]
+    data: Transactions
+    edits: pd.DataFrame
+    seconds: float
+
+    @property
+    def original(self) -> Transactions:
+        return self.problem.data
+
+    @property
+    def sensitive(self) -> tuple[Pattern, ...]:
+        return self.problem.patterns
+
+    @property
+    def thresholds(self) -> Thresholds:
+        return self.problem.stated
+
+    @property
+    def notes(self) -> list[str]:
+        return self.problem.notes
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """What the algorithm reports, such as `quotas_hold` or `proved_optimal`."""
+        return self.problem.facts
+
+    @cached_property
+    def exposed(self) -> tuple[Pattern, ...]:
+        """The sensitive patterns that are certainly still minable."""
+        return Standing.of(self.data, self.sensitive).minable(self.thresholds)
+
+    def __repr__(self) -> str:
+        n_hidden = len(self.sensitive) - len(self.exposed)
+        facts = "".join(f", {name}={value}" for name, value in self.facts.items())
+        return f"<Release by {self.algorithm}: {n_hidden} of {len(self.sensitive)} hidden, {len(self.edits):,} edits{facts}>"
+
+    def _repr_html_(self) -> str:
+        from ppdm.evaluation.pages import release_html
+
+        return release_html(repr(self)[1:-1], self.problem, self.data)
+
+    def write(self, path: str | Path, *, allow_exposed: bool = False, force: bool = False) -> None:
+        """Write in the shape of the original, once the file has been read back and recounted.
+
+        Raises `StillExposed` if a pattern can be mined as the data stands, with unknowns read as
+        1 or as 0, or with empty rows dropped. An existing file needs `force`; the input is safe.
+        """
+
+        def refuse_leaks(data: Transactions) -> None:
+            leaks = Standing.of(data, self.sensitive).leaks(self.problem.thresholds)
+            if leaks and not allow_exposed:
+                ways = listed(f"'{pattern}' ({way})" for pattern, way in leaks.items())
+                raise StillExposed(
+                    f"Nothing was written: at {self.problem.thresholds}, {self.algorithm} leaves minable {ways}. "
+                    "Use least_loss, or write it anyway with --allow-exposed."
+                )
+
+        def recount(read_back: Transactions) -> None:
+            found = dict(zip(read_back.labels, read_back.item_counts, strict=True))
+            for label, count in zip(self.data.labels, self.data.item_counts, strict=True):
+                if found.get(label, 0) != count:
+                    raise PpdmError(
+                        f"Nothing was written: {label!r} does not read back from this kind of file."
+                    )
+            refuse_leaks(read_back.with_labels(self.data.labels))
+
+        path = Path(path).expanduser()
+        formats.check_target(self.original, path, force=force)
+        refuse_leaks(self.data)
+        formats.write(self.original, self.data, path, recount, force=force)
+
+
+def hide(
+    data: Transactions,
+    sensitive: Any,
+    thresholds: Thresholds,
+    algorithm: str | Callable[..., None] = DEFAULT,
+    *,
+    seed: int = 0,
+    support_margin: Share = 0,
+    confidence_margin: Share = 0,
+    keep: Any = (),
+    asset: Any = None,
+    **parameters: Any,
+) -> Release:
+    """Edit a copy of `data` so that the `sensitive` patterns cannot be mined at `thresholds`.
+
+    Patterns are text, `Rule` and `Itemset` objects, mined results or mlxtend frames. A margin is
+    subtracted from its threshold. If a pattern to `keep` is lost, `Conflict` is raised. `asset`
+    is an `Asset` or its file. Other keywords are the algorithm's parameters.
+    """
+    entry = find_algorithm(algorithm)
+    settings = entry.settings(parameters)
+    problem = pose(
+        data, sensitive, thresholds, seed, support_margin, confidence_margin, keep, asset
+    )
+    entry.check_fits(problem.patterns)
+
+    start = working_seconds()
+    draft = Draft(data, (item for pattern in problem.patterns for item in pattern.items))
+    entry.function(draft, problem, **settings)
+    fill_emptied_cells(draft, problem)
+    seconds = working_seconds() - start - problem.mining_seconds
+
+    release = Release(
+        problem, entry.name, settings, draft.snapshot().replace(), draft.edits, seconds
+    )
+    if lost := [pattern for pattern in problem.keep if not draft.is_minable(pattern, thresholds)]:
+        raise Conflict(
+            f"{entry.name} loses {listed(lost)}, which must be kept. least_loss protects such patterns."
+        )
+    return release
+
+
+def evaluate(
+    release: Release | Transactions, *others: Any, asset: Any = None, reading: str = "certain"
+) -> Metrics:
+    """Every metric of a release, or of `(original, released, sensitive, thresholds)`.
+
+    The result is mined afresh. Unknown cells are read as `reading` says: "certain" counts the
+    patterns that hold however they are read; "as 0" and "as 1" fill them in.
+    """
+    problem, released = judged(release, others, asset)
+    metrics = measure(
+        problem.data,
+        released,
+        problem.patterns,
+        problem.stated,
+        quality=problem.quality,
+        reading=reading,
+    )
+    metrics["seconds"] = release.seconds if isinstance(release, Release) else None
+    return metrics
+
+
+def quality_lacks(release: Release | Transactions, *others: Any, asset: Any = None) -> pd.DataFrame:
+    """Accuracy, completeness and consistency lack, for each schema and for the whole ASSET."""
+    problem, released = judged(release, others, asset)
+    return (problem.quality or Quality(Asset(), problem.data)).lacks(released)
+
+
+def judged(
+    release: Release | Transactions, others: tuple[Any, ...], asset: Any
+) -> tuple[Problem, Transactions]:
+    """The problem and its solution, coded alike, from either way of giving them."""
+    if isinstance(release, Release) and not others:
+        quality = Quality(read_asset(asset), release.original) if asset else release.problem.quality
+        return replace(release.problem, quality=quality), release.data
+    if isinstance(release, Release) or len(others) != 3:
+        raise PpdmError(
+            "Give a Release, or the original, the released data, the patterns and the thresholds."
+        )
+    sensitive = patterns_in(release, others[1])
+    original, released = release.aligned(others[0])
+    return pose(original, sensitive, others[2], asset=asset), released.replace(table=original.table)
+
+
+def audit(release: Release | Transactions, *others: Any) -> Audit:
+    """What a curious recipient could recover. It takes the same arguments as `evaluate`."""
+    return Audit(*judged(release, others, None))

@@ -1,0 +1,54 @@
+"""Sensitive patterns drawn at random from the minable ones, for experiments."""
+
+from typing import Any
+
+import numpy as np
+
+from ppdm.errors import PpdmError, unknown
+from ppdm.mining.changes import shared_itemsets, shared_rules
+from ppdm.mining.itemsets import Mined
+from ppdm.patterns import Pattern
+from ppdm.thresholds import Thresholds, whole_number
+from ppdm.transactions import Transactions
+
+KINDS = ("rules", "itemsets")
+
+
+def draw_patterns(
+    data: Transactions,
+    thresholds: Thresholds,
+    n: int = 3,
+    *,
+    kind: str | None = None,
+    seed: int = 0,
+    min_items: int = 2,
+    max_items: int | None = 4,
+    max_consequent: int | None = None,
+    disjoint: bool = False,
+) -> list[Pattern]:
+    """`n` patterns, each as likely as any other: rules if there is a confidence threshold.
+
+    With `disjoint`, no two share an item.
+    """
+    kind = kind or KINDS[thresholds.confidence is None]
+    if kind not in KINDS:
+        raise unknown("kind", kind, KINDS)
+    n, itemsets = whole_number(n, "The number of patterns", 1), shared_itemsets(data, thresholds)
+    mined: Mined[Any] = itemsets
+    lengths, fits = itemsets.members.lengths, np.True_
+    if kind == "rules":
+        mined = rules = shared_rules(data, thresholds)
+        fits = lengths[rules.whole] - lengths[rules.antecedent] <= (max_consequent or np.inf)
+        lengths = lengths[rules.whole]
+    pool = np.flatnonzero(fits & (lengths >= min_items) & (lengths <= (max_items or np.inf)))
+    pool = np.random.default_rng(whole_number(seed, "seed", 0)).permutation(pool)
+    drawn: list[Pattern] = []
+    for start in range(0, len(pool), n + 20):
+        for pattern in mined.at(pool[start : start + n + 20]):
+            if not disjoint or all(set(pattern.items).isdisjoint(other.items) for other in drawn):
+                drawn.append(pattern)
+            if len(drawn) == n:
+                return drawn
+    raise PpdmError(
+        f"Only {len(drawn)} such {kind} are minable at {thresholds}, not {n}. Lower a threshold, or draw fewer."
+    )

@@ -1,0 +1,76 @@
+"""Datasets by name."""
+
+import inspect
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from ppdm.errors import unknown
+from ppdm.formats import read
+from ppdm.paths import ROOT
+from ppdm.sources.downloads import DOWNLOADS, fetch
+from ppdm.sources.meters import meters
+from ppdm.sources.quest import quest
+from ppdm.tables import from_table
+from ppdm.transactions import Transactions
+
+_SHIPPED = ROOT / "datasets"
+_TOYS = {
+    "thesis_example": "abcd bcd cd bc abe abcd acde",
+    "cerias_example": "ABC ABC AC A B",
+    "cerias_itemsets": "ABCD ABC ACD",
+    "wbsd_figure": "AC AC AC AC B",
+}
+
+
+def _mushroom(coding: str = "labels") -> Transactions:
+    """`labels` (`odor=foul`), the `thesis`'s numbers, or as a `table`."""
+    if coding not in (codings := ("labels", "thesis", "table")):
+        raise unknown("coding", coding, codings)
+    data = from_table(pd.read_csv(_SHIPPED / "mushroom.csv.gz", dtype=str))
+    if coding == "thesis":
+        numbers = pd.read_csv(_SHIPPED / "mushroom_codes.csv", dtype=str, index_col="item")["code"]
+        return Transactions.from_codes(list(numbers[list(data.labels)]), data.cells)
+    return data if coding == "table" else data.replace(table=None)
+
+
+def _medicines() -> Transactions:
+    doses = {"low": 5, "high": None}
+    return from_table(
+        pd.read_csv(_SHIPPED / "medicines.csv"), bins={"dose_a": doses}, ignore="patient"
+    )
+
+
+def _downloaded(name: str) -> Transactions:
+    path = fetch(DOWNLOADS[name])
+    return read(path, format="baskets" if path.suffix == ".csv" else "fimi")
+
+
+SOURCES: dict[str, Callable[..., Transactions]] = {
+    "mushroom": _mushroom,
+    "quest": quest,
+    "meters": meters,
+    "medicines": _medicines,
+    "wbsd_example": partial(read, _SHIPPED / "wbsd_example.csv", format="baskets"),
+    **{
+        name: partial(Transactions, [list(row) for row in rows.split()])
+        for name, rows in _TOYS.items()
+    },
+    **{name: partial(_downloaded, name) for name in DOWNLOADS},
+}
+
+
+def load(name: str, rows: int | None = None, **options: Any) -> Transactions:
+    """A named dataset, or its first `rows` rows. `options` go to its loader or generator."""
+    known = {each.casefold(): each for each in SOURCES}
+    if str(name).casefold() not in known:
+        raise unknown("dataset", name, SOURCES)
+    source = SOURCES[known[name.casefold()]]
+    parameters = {} if isinstance(source, partial) else inspect.signature(source).parameters
+    for option in options.keys() - parameters.keys():
+        raise unknown(f"option of {name}", option, ["rows", *parameters])
+    if rows is None:
+        return source(**options)
+    return source(rows=rows, **options) if "rows" in parameters else source(**options).head(rows)

@@ -16,6 +16,10 @@ class DatasetUnavailable(PpdmError):
     """A named dataset is neither on this machine nor within reach."""
 
 
+class Unsuited(PpdmError):
+    """An algorithm does not take this kind or size of problem. A sweep skips the trial."""
+
+
 class Conflict(PpdmError):
     """The patterns cannot be hidden within the other demands, which the message names."""
 

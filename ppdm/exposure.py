@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from ppdm.patterns import Pattern, Rule
+from ppdm.patterns import Pattern, Rule, patterns_in
 from ppdm.thresholds import Thresholds
 from ppdm.transactions import Transactions
 
@@ -89,3 +91,18 @@ class Standing:
             for pattern in compress(self.patterns, marked):
                 found.setdefault(pattern, name)
         return found
+
+
+def intervals(data: Transactions, patterns: Any, thresholds: Thresholds) -> pd.DataFrame:
+    """Each pattern's least and greatest support and confidence, and its state."""
+    standing = Standing(data, patterns_in(data, patterns))
+    return pd.DataFrame(
+        {
+            "pattern": list(map(str, standing.patterns)),
+            "min_support": standing.supports,
+            "max_support": standing.high[:, 0] / max(len(data), 1),
+            "min_confidence": standing.confidences,
+            "max_confidence": standing.max_confidences,
+            "state": standing.states(thresholds),
+        }
+    )

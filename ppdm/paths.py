@@ -2,9 +2,11 @@
 
 import os
 import secrets
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import current_thread, main_thread
 
 from platformdirs import user_cache_path
 
@@ -33,11 +35,17 @@ def atomic(path: Path) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` only if the block succeeds."""
     # The name ends as the target's does, since writers choose a format by it.
     scratch = path.with_name(f".{secrets.token_hex(4)}.{path.name}")
+    # The command line dies at once on Ctrl-C; here it must live long enough to clean up.
+    abrupt = signal.getsignal(signal.SIGINT) is signal.SIG_DFL and current_thread() is main_thread()
+    if abrupt:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         yield scratch
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+        if abrupt:
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def check_readable(path: Path) -> None:

@@ -186,6 +186,6 @@ def judged(
     return pose(original, sensitive, others[2], asset=asset), released.replace(table=original.table)
 
 
-def audit(release: Release | Transactions, *others: Any) -> Audit:
+def audit(release: Release | Transactions, *others: Any, asset: Any = None) -> Audit:
     """What a curious recipient could recover. It takes the same arguments as `evaluate`."""
-    return Audit(*judged(release, others, None))
+    return Audit(*judged(release, others, asset))

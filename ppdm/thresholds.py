@@ -71,12 +71,22 @@ class Thresholds:
         return ", ".join(f"{name}={float(x):.10g}" for name, x in values.items() if x is not None)
 
     def __repr__(self) -> str:
-        return f"Thresholds({self})"
+        values = {"support": self.support, "confidence": self.confidence}
+        exact = [
+            f"{name}={float(x) if Fraction(str(float(x))) == x else str(x)!r}"
+            for name, x in values.items()
+            if x is not None
+        ]
+        return f"Thresholds({', '.join(exact + [f'count={self.count}'] * bool(self.count))})"
 
     def min_count(self, n_rows: int) -> int:
         if self.support is None:
             return self.count or 1
         return max(1, -(-n_rows * self.support.numerator // self.support.denominator))
+
+    def as_count(self, n_rows: int) -> "Thresholds":
+        """With the support fixed at what it asks of `n_rows` rows."""
+        return Thresholds(None, self.confidence, count=self.min_count(n_rows))
 
     @cached_property
     def min_confidence(self) -> Fraction:

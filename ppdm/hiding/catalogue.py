@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from ppdm.errors import PpdmError, unknown
+from ppdm.errors import PpdmError, Unsuited, unknown
 from ppdm.patterns import Pattern, Rule
 
 Function = TypeVar("Function", bound=Callable[..., None])
@@ -76,9 +76,7 @@ class Algorithm:
     def check_fits(self, patterns: tuple[Pattern, ...]) -> None:
         if self.hides == "rules" and not all(isinstance(each, Rule) for each in patterns):
             fitting = (name for name, each in sorted(_REGISTER.items()) if each.hides != "rules")
-            raise PpdmError(
-                f"{self.name} hides rules only. For itemsets use: {', '.join(fitting)}."
-            )
+            raise Unsuited(f"{self.name} hides rules only. For itemsets use: {', '.join(fitting)}.")
 
 
 _REGISTER: dict[str, Algorithm] = {}

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from ppdm import bitsets
-from ppdm.cells import Cells
+from ppdm.cells import Cells, distinct
 from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
 from ppdm.jit import kernel
@@ -135,6 +135,25 @@ def edit_in_turn(edit: Edit, items: Sequence[str], turns: np.ndarray, rows: np.n
         edit(item, rows[turns[: len(rows)] == place])
 
 
+def finish_hiding(draft: Draft, problem: Problem, *, without_empty_rows: bool) -> None:
+    """Remove items until nothing is minable. Counts only fall, so this ends."""
+    needed = 1
+    while needed:
+        needed, n_rows = 0, np.count_nonzero(draft.lengths) if without_empty_rows else len(draft)
+        thresholds = problem.thresholds.as_count(int(n_rows))
+        for pattern in problem.patterns:
+            if n_edits := removals_needed(draft, pattern, thresholds):
+                victim = max(getattr(pattern, "consequent", pattern.items), key=draft.count)
+                rows = draft.rows_with(pattern)
+                draft.remove(
+                    victim,
+                    lowest(
+                        rows, np.where(draft.lengths[rows] > 1, draft.lengths[rows], 2**14), n_edits
+                    ),
+                )
+                needed += n_edits
+
+
 def edit_until_hidden(
     draft: Draft,
     edit: Edit,
@@ -151,7 +170,7 @@ def edit_until_hidden(
     active = [rule for rule in rules if draft.is_minable(rule, thresholds)]
     if not active:
         return
-    rows = np.unique(np.concatenate([draft.rows_with(rule) for rule in active]))
+    rows = distinct([draft.rows_with(rule) for rule in active], len(draft))
     rows = rows if scores is None else lowest(rows, scores[rows])
     supports = np.array([draft.holds(rule, rows) for rule in active])
     shrinks = np.array(

@@ -58,7 +58,8 @@ def fill_emptied_cells(draft: Draft, problem: Problem) -> None:
         values = substitutes(draft, problem, item, rows[items == item])
         substitute(draft, item, rows[items == item], values)
         n_blank += np.count_nonzero(values < 0)
-    if n_blank:
+    if n_blank and "blank_cells" not in problem.facts:
+        problem.facts["blank_cells"] = int(n_blank)
         problem.notes.append(
             f"{n_blank:,} cells are left blank: their columns have no other safe value."
         )

@@ -14,8 +14,11 @@ from ppdm.jit import kernel, lean_kernel, popcount
 
 # The places in a walk's `tally`.
 RANDOM, WORK, N_TOUCHED, N_LOGGED, EDITS = range(5)
-LONGEST_MOVE = 48
-_WORK_A_STEP, _WORK_A_PATTERN, _TRIES = 60, 3, 24
+LONGEST_MOVE = 24
+EMPTYING_PRICE = 50.0  # an empty row shows that it was edited
+_OVERRUN_PRICE = 1e5  # for each edit past the cap
+_BRINK = np.float32(0.2)  # the share of a pattern's loss that is felt before it happens
+_WORK_A_STEP, _WORK_A_PATTERN, _TRIES = 150, 3, 24
 
 
 class Terrain(NamedTuple):
@@ -37,7 +40,7 @@ class Terrain(NamedTuple):
     limits: tuple[int, int, int]
     hiding_limits: tuple[int, int, int]
     depths: np.ndarray
-    emptying_price: float
+    most_edits: int
 
 
 class Walk(NamedTuple):
@@ -51,20 +54,21 @@ class Walk(NamedTuple):
     log: np.ndarray
     bars: np.ndarray  # before and after it
     marks: np.ndarray
+    node_prices: np.ndarray
 
 
 class Climate(NamedTuple):
-    width: float  # in rows, over which a pattern's loss is smoothed
+    width: np.float32  # in rows, over which a pattern's loss is smoothed
     temperature: float
-    most_rows: int
-    most_edits: int
     work: int
 
 
 @lean_kernel
 def _random(walk: Walk, bound: int) -> int:
-    state = walk.tally[RANDOM] = walk.tally[RANDOM] * 6364136223846793005 + 1442695040888963407
-    return (((state >> 32) & 0xFFFFFFFF) * bound) >> 32
+    # Unsigned, since the compiler may assume that a signed product never wraps.
+    state = np.uint64(walk.tally[RANDOM]) * np.uint64(6364136223846793005) + np.uint64(1)
+    walk.tally[RANDOM] = state
+    return (np.int64(state >> np.uint64(32)) * bound) >> 32
 
 
 @lean_kernel
@@ -86,6 +90,27 @@ def _excess(land: Terrain, walk: Walk, pattern: int) -> int:
     whole, antecedent = 2 * pattern, 2 * pattern + 1
     bar = _bar(walk.counts[antecedent] + walk.shifts[antecedent], land.hiding_limits)
     return walk.counts[whole] + walk.shifts[whole] + land.depths[pattern] - bar + 1
+
+
+@kernel
+def _rows_to_hide(
+    land: Terrain, walk: Walk, pattern: int, group: int, bit: int, excess: int
+) -> int:
+    """How many rows of a group must flip a bit to work off an excess; 0 if that does not help."""
+    entries, own, (min_count, p, q) = land.entries, land.group_class[group], land.hiding_limits
+    state, fall, antecedent_fall = walk.states[group], 0, 0
+    for entry in range(entries.starts[own], entries.starts[own + 1]):
+        node, care, want = np.int64(entries.nodes[entry]), entries.care[entry], entries.want[entry]
+        if node > 2 * pattern + 1:
+            break
+        change = np.int64(state & care == want) - np.int64((state ^ bit) & care == want)
+        fall += change * (node == 2 * pattern)
+        antecedent_fall += change * (node == 2 * pattern + 1)
+    bar = _bar(walk.counts[2 * pattern + 1] + walk.shifts[2 * pattern + 1], land.hiding_limits)
+    needed, rate = excess + bar - min_count if fall > 0 else 2**62, fall * q - antecedent_fall * p
+    if rate > 0:
+        needed = min(needed, (excess * q + rate - 1) // rate)
+    return min(needed, walk.sizes[group]) if excess > 0 and needed < 2**62 else 0
 
 
 @kernel
@@ -128,7 +153,7 @@ def _flip(land: Terrain, walk: Walk, group: int, bits: int, n_rows: int) -> floa
     tally[WORK] += np.int64(stop - start) + _WORK_A_STEP
     tally[EDITS] += n_rows * (popcount(np.uint64(new)) - popcount(np.uint64(old)))
 
-    price = land.emptying_price * (
+    price = EMPTYING_PRICE * (
         np.int64(new == land.emptied[own]) - np.int64(old == land.emptied[own])
     )
     while bits:
@@ -141,7 +166,7 @@ def _flip(land: Terrain, walk: Walk, group: int, bits: int, n_rows: int) -> floa
 
 @kernel
 def _find(land: Terrain, walk: Walk, node: int, held: bool, tries: int) -> tuple[int, int]:
-    """A group that holds a node, or is one flip short of it, and a bit that changes that."""
+    """A group that holds a node, or does not, and the bits that change that."""
     first = land.node_entries.starts[node]
     n_entries = land.node_entries.starts[node + 1] - first
     turn = 0
@@ -152,13 +177,13 @@ def _find(land: Terrain, walk: Walk, node: int, held: bool, tries: int) -> tuple
         lowest, n_found, found, bits = land.group_starts[own], 0, -1, 0
         for group in range(lowest, land.group_starts[own + 1]):
             wrong = (walk.states[group] ^ land.entries.want[entry]) & care
-            if walk.sizes[group] and popcount(np.uint64(wrong)) == (not held):
+            if walk.sizes[group] and (wrong == 0) == held:
                 n_found += 1
                 if n_found == 1 or _random(walk, n_found) == 0:
                     found, bits = group, np.int64(care if held else wrong)
-        walk.tally[WORK] += 6 + land.group_starts[own + 1] - lowest
+        walk.tally[WORK] += 15 + land.group_starts[own + 1] - lowest
         if n_found:
-            return found, _random_bit(walk, bits)
+            return found, _random_bit(walk, bits) if held else bits
     return -1, 0
 
 
@@ -180,9 +205,31 @@ def _settle(walk: Walk, keep: bool, edits_before: int) -> None:
 
 
 @lean_kernel
-def _smooth(margin: int, width: np.float32) -> np.float32:
+def _loss(margin: int, weight: np.float32, width: np.float32) -> np.float32:
+    """A step from 0 to the weight's size, with long tails that tell the search where the edge is."""
     distance = np.float32(margin) + np.float32(0.5)
-    return distance / (abs(distance) + width)
+    near = width / (abs(distance) + width)
+    safe = (distance > 0) == (weight > 0)
+    return abs(weight) * (
+        _BRINK * near if safe else np.float32(1) - (np.float32(1) - _BRINK) * near
+    )
+
+
+@kernel
+def price_nodes(land: Terrain, walk: Walk, width: np.float32) -> None:
+    """What it would cost, to first order, if a node lost one row."""
+    min_count, p, q = land.limits
+    for node in range(len(walk.counts)):
+        walk.node_prices[node] = 0
+        walk.bars[node, 0] = walk.bars[node, 1] = _bar(walk.counts[node], land.limits)
+    for pattern in range(len(land.whole)):
+        whole, below, weight = land.whole[pattern], land.antecedent[pattern], land.weights[pattern]
+        margin = walk.counts[whole] - walk.bars[below, 0]
+        slope = (_loss(margin - 1, weight, width) - _loss(margin + 1, weight, width)) / 2
+        walk.node_prices[whole] += slope
+        if walk.bars[below, 0] > min_count:
+            walk.node_prices[below] -= slope * (p / q)
+    walk.tally[WORK] += 2 * _WORK_A_PATTERN * len(land.whole)
 
 
 @kernel
@@ -199,24 +246,23 @@ def _harm(land: Terrain, walk: Walk, width: np.float32) -> float:
             for pattern in range(
                 np.uint64(land.whole_starts[node]), np.uint64(land.whole_starts[node + 1])
             ):
-                below = land.antecedent[pattern]
-                harm += land.weights[pattern] * (
-                    _smooth(old - bars[below, 0], width) - _smooth(new - bars[below, 1], width)
+                below, weight = land.antecedent[pattern], land.weights[pattern]
+                harm += _loss(new - bars[below, 1], weight, width) - _loss(
+                    old - bars[below, 0], weight, width
                 )
             n_seen += land.whole_starts[node + 1] - land.whole_starts[node]
         if bars[node, 0] != bars[node, 1]:
             above = land.antecedent_patterns
             for cell in range(np.uint64(above.starts[node]), np.uint64(above.starts[node + 1])):
                 other = np.uint32(above.codes[cell])
-                whole = land.whole[other]
+                whole, weight = land.whole[other], land.weights[other]
                 if shifts[whole] == 0:
-                    harm += land.weights[other] * (
-                        _smooth(counts[whole] - bars[node, 0], width)
-                        - _smooth(counts[whole] - bars[node, 1], width)
+                    harm += _loss(counts[whole] - bars[node, 1], weight, width) - _loss(
+                        counts[whole] - bars[node, 0], weight, width
                     )
             n_seen += above.starts[node + 1] - above.starts[node]
     walk.tally[WORK] += _WORK_A_PATTERN * (n_seen + walk.tally[N_TOUCHED])
-    return harm / 2
+    return harm
 
 
 @kernel
@@ -259,7 +305,7 @@ def _propose(land: Terrain, walk: Walk, troubled: np.ndarray) -> tuple[int, int]
     for _ in range(4 * _TRIES):
         group = _random(walk, len(walk.states))
         state, own = np.int64(walk.states[group]), land.group_class[group]
-        walk.tally[WORK] += 3
+        walk.tally[WORK] += 8
         if walk.sizes[group] and (state or kind >= 90):
             any_bit = 1 << _random(walk, land.slot_starts[own + 1] - land.slot_starts[own])
             if kind >= 90:
@@ -269,46 +315,60 @@ def _propose(land: Terrain, walk: Walk, troubled: np.ndarray) -> tuple[int, int]
 
 
 @kernel
-def anneal(
-    land: Terrain, walk: Walk, climate: Climate, troubled: np.ndarray, stop: np.ndarray
-) -> None:
-    tally, width = walk.tally, np.float32(climate.width)
-    tally[WORK] = 0
-    while tally[WORK] < climate.work and not stop[0]:
-        tally[WORK] += _WORK_A_STEP
-        group, bits = _propose(land, walk, troubled)
+def _move(land: Terrain, walk: Walk, most_rows: int, troubled: np.ndarray) -> float:
+    """Make a random change and hide what it exposed. Returns the change in the edits' price."""
+    group, bits = _propose(land, walk, troubled)
+    if group < 0:
+        return np.inf
+    most = min(walk.sizes[group], most_rows)
+    n_rows, cost = 1 + _random(walk, 1 + _random(walk, most)) if most > 1 else 1, 0.0
+    for _ in range(LONGEST_MOVE):
+        cost += _flip(land, walk, group, bits, n_rows)
+        pattern, group = _exposed(land, walk), -1
+        if pattern < 0:
+            return cost
+        if _random(walk, 4) == 0:  # by more rows with the antecedent
+            group, bits = _find(land, walk, 2 * pattern + 1, np.bool_(False), np.int64(4))
         if group < 0:
-            continue
-        most = min(walk.sizes[group], climate.most_rows)
-        n_rows = 1 + _random(walk, 1 + _random(walk, most)) if most > 1 else 1
-        edits_before = tally[EDITS]
-        cost = _flip(land, walk, group, bits, n_rows)
-
-        pattern = _exposed(land, walk)
-        while pattern >= 0 and tally[N_LOGGED] < 2 * LONGEST_MOVE:
-            group = -1
-            if _random(walk, 4) == 0:  # by more rows with the antecedent
-                group, bits = _find(land, walk, 2 * pattern + 1, np.bool_(False), np.int64(4))
-            if group < 0:
-                group, bits = _find(land, walk, 2 * pattern, np.bool_(True), np.int64(4 * _TRIES))
-            if group < 0:
-                break
-            cost += _flip(
-                land, walk, group, bits, min(walk.sizes[group], _excess(land, walk, pattern))
-            )
-            pattern = _exposed(land, walk)
-
-        keep = pattern < 0 and tally[EDITS] <= max(climate.most_edits, edits_before)
-        if keep:
-            luck = -np.log((_random(walk, 1 << 30) + 1) / (1 << 30))
-            keep = cost + _harm(land, walk, width) <= climate.temperature * luck
-        _settle(walk, keep, edits_before)
+            group, bits = _find(land, walk, 2 * pattern, np.bool_(True), np.int64(4 * _TRIES))
+        if group < 0:
+            break
+        n_rows = _rows_to_hide(land, walk, pattern, group, bits, _excess(land, walk, pattern))
+        if n_rows == 0:
+            break
+    return np.inf
 
 
 @kernel
-def cheapest_flips(
-    land: Terrain, walk: Walk, node_prices: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def anneal(
+    land: Terrain, walk: Walk, climate: Climate, troubled: np.ndarray, stop: np.ndarray
+) -> None:
+    """Where rules far outnumber nodes, a linear estimate turns most moves down cheaply."""
+    tally, screening = walk.tally, len(land.whole) > 2 * len(walk.counts)
+    tally[WORK], next_pricing, doubt = 0, 0, 1.0
+    while tally[WORK] < climate.work and not stop[0]:
+        if tally[WORK] >= next_pricing:
+            price_nodes(land, walk, climate.width)
+            next_pricing = tally[WORK] + 100 * len(land.whole) if screening else climate.work
+        tally[WORK] += _WORK_A_STEP
+        edits = tally[EDITS]
+        cost = _move(land, walk, np.int64(4 * climate.width + 2), troubled)
+        cost += _OVERRUN_PRICE * (max(tally[EDITS], land.most_edits) - max(edits, land.most_edits))
+        allowance = -climate.temperature * np.log((_random(walk, 1 << 30) + 1) / (1 << 30)) - cost
+        estimate, keep = 0.0, cost < np.inf
+        if keep and screening:
+            for node in walk.touched[: tally[N_TOUCHED]]:
+                estimate -= walk.node_prices[node] * walk.shifts[node]
+            keep = estimate <= allowance + doubt
+        if keep:
+            harm = _harm(land, walk, climate.width)
+            keep = harm <= allowance
+            doubt += 0.05 * (min(abs(harm - estimate), 4 * doubt + 0.1) - doubt)
+        _settle(walk, keep, edits)
+
+
+@kernel
+def cheapest_flips(land: Terrain, walk: Walk, bias: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each group, the option that hides most for its price; and that price, or infinity."""
     entries, n_nodes = land.entries, 2 * len(land.depths)
     ratios, best = np.full(len(walk.states), np.inf), np.zeros(len(walk.states), np.int64)
@@ -324,7 +384,7 @@ def cheapest_flips(
         n_slots, useful = land.slot_starts[own + 1] - land.slot_starts[own], 0
         for slot in range(n_slots):
             gains[slot], costs[slot] = 0, land.prices[land.slot_starts[own] + slot]
-            costs[slot] += land.emptying_price * (state | 1 << slot == land.emptied[own])
+            costs[slot] += EMPTYING_PRICE * (state | 1 << slot == land.emptied[own])
         for entry in range(
             entries.starts[own], entries.starts[own + 1] if walk.sizes[group] else 0
         ):
@@ -335,14 +395,16 @@ def cheapest_flips(
                 useful |= care if node < n_nodes and worth[node] > 0 else 0
                 while care:
                     slot = popcount(np.uint64((care & -care) - 1))
-                    costs[slot] += node_prices[node]
+                    costs[slot] += walk.node_prices[node]
                     gains[slot] += worth[node] if node < n_nodes else 0
                     care &= care - 1
         for slot in range(n_slots):
-            if (useful & ~state) >> slot & 1 and costs[slot] / max(gains[slot], 0.05) < ratios[
-                group
-            ]:
-                ratios[group], best[group] = costs[slot] / max(gains[slot], 0.05), 1 << slot
+            if (useful & ~state) >> slot & 1:
+                ratio = (costs[slot] + abs(costs[slot]) * bias[land.slot_starts[own] + slot]) / max(
+                    gains[slot], 0.05
+                )
+                if ratio < ratios[group]:
+                    ratios[group], best[group] = ratio, 1 << slot
     return ratios, best
 
 
@@ -358,20 +420,34 @@ def flip_in_order(
     for group in groups:
         own, n_rows = land.group_class[group], 0
         for entry in range(entries.starts[own], entries.starts[own + 1]):
-            node, care = np.int64(entries.nodes[entry]), entries.care[entry]
-            if node >= 2 * len(goals):
+            pattern = np.int64(entries.nodes[entry]) >> 1
+            if pattern >= len(goals):
                 break
-            if (
-                node & 1 == 0
-                and care & bits[group]
-                and walk.states[group] & care == entries.want[entry]
-            ):
-                n_rows = max(n_rows, _excess(land, walk, node >> 1) - goals[node >> 1])
-        if n_rows > 0 and walk.sizes[group]:
-            _flip(land, walk, group, bits[group], min(n_rows, walk.sizes[group]))
+            excess = _excess(land, walk, pattern) - goals[pattern]
+            if excess > 0:
+                n_rows = max(n_rows, _rows_to_hide(land, walk, pattern, group, bits[group], excess))
+        if n_rows:
+            _flip(land, walk, group, bits[group], n_rows)
             _settle(walk, np.bool_(True), np.int64(0))
             n_flipped += 1
     return n_flipped
+
+
+@kernel
+def dilute(land: Terrain, walk: Walk, pattern: int) -> None:
+    """Hide a rule by adding its antecedent to other rows, as far as those last."""
+    n_misses = 0
+    while _excess(land, walk, pattern) > 0 and n_misses < _TRIES:
+        best, fewest = -1, 0
+        for _ in range(8):
+            group, bits = _find(land, walk, 2 * pattern + 1, np.bool_(False), np.int64(_TRIES))
+            if group >= 0 and (best < 0 or popcount(np.uint64(bits)) < popcount(np.uint64(fewest))):
+                best, fewest = group, bits
+        n_rows = _rows_to_hide(land, walk, pattern, best, fewest, np.int64(1)) if best >= 0 else 0
+        n_misses = 0 if n_rows else n_misses + 1
+        if n_rows:
+            _flip(land, walk, best, fewest, n_rows)
+            _settle(walk, np.bool_(True), np.int64(0))
 
 
 @kernel

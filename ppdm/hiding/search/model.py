@@ -114,7 +114,7 @@ def _classes(
     keys = by_row.sums(
         scramble(
             scramble(kinds)
-            + options.damage.view(np.uint32) * np.uint64(64)
+            + options.penalties.view(np.uint32) * np.uint64(64)
             + places_within(by_row.lengths).astype(np.uint64)
         )
     )

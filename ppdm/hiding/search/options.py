@@ -1,6 +1,7 @@
 """The edits that a search may choose from."""
 
 from collections.abc import Iterable, Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from ppdm.transactions import ADD, REMOVE
 
 MOST_A_ROW = 32  # a row's choices are the bits of one integer
 _ROWS_A_PATTERN, _PATTERNS_TO_MEND = 20_000, 300
+_MOST_ADDED = 3  # items, to complete one itemset in a row
+_BLANK_PRICE = 50.0  # a blank in a table shows that it was edited
 Proposal = tuple[str, int, np.ndarray]  # an item, REMOVE or ADD, and rows
 
 
@@ -26,12 +29,11 @@ class Options(NamedTuple):
     rows: np.ndarray
     removed: np.ndarray
     added: np.ndarray
-    damage: np.ndarray  # by the ASSET
-    violates: np.ndarray
+    penalties: np.ndarray  # in side effects
 
     @classmethod
     def none(cls) -> "Options":
-        return cls(*np.zeros((3, 0), np.int32), np.zeros(0, np.float32), np.zeros(0, bool))
+        return cls(*np.zeros((3, 0), np.int32), np.zeros(0, np.float32))
 
     def take(self, places: np.ndarray) -> "Options":
         return Options(*(column[places] for column in self))
@@ -72,8 +74,14 @@ def _is_first(places: Cells, removed: np.ndarray, added: np.ndarray) -> np.ndarr
     return first
 
 
-def priced(start: Draft, problem: Problem, proposals: Iterable[Proposal]) -> Options:
-    """`start` is the unedited data."""
+def priced(
+    start: Draft,
+    problem: Problem,
+    proposals: Iterable[Proposal],
+    damage_price: float = 0,
+    violation_price: float = 0,
+) -> Options:
+    """`start` is the unedited data. The prices turn an ASSET's costs into penalties."""
     gathered: dict[tuple[int, int], list[np.ndarray]] = {}
     for label, action, rows in proposals:
         gathered.setdefault((problem.data.code_of[label], action), []).append(rows.astype(np.int32))
@@ -91,15 +99,10 @@ def priced(start: Draft, problem: Problem, proposals: Iterable[Proposal]) -> Opt
         per_cell, damage, n_broken = edit_costs(
             start, problem, item, rows, (removed, REMOVE), (added, ADD)
         )
-        parts.append(
-            Options(
-                rows.astype(np.int32),
-                removed,
-                added,
-                (per_cell + damage).astype(np.float32),
-                n_broken > 0,
-            )
-        )
+        penalties = damage_price * (per_cell + damage) + violation_price * (n_broken > 0)
+        if table and table.column_of[item] >= 0:
+            penalties += _BLANK_PRICE * (added < 0)
+        parts.append(Options(rows.astype(np.int32), removed, added, penalties.astype(np.float32)))
     return Options(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -121,13 +124,26 @@ def for_mending(
     def some(rows: np.ndarray, n_rows: int) -> np.ndarray:
         return steps.lowest(rows, now.lengths[rows], n_rows)
 
-    def completing(
-        items: set[str], n_rows: int, unless: set[str] | None = None
-    ) -> Iterator[Proposal]:
-        for item in sorted(items) if additions else ():
-            rows = now.rows_with(items - {item})
-            rows = rows[~now.holds(item, rows)]
-            yield item, ADD, some(rows[~now.holds(unless, rows)] if unless else rows, n_rows)
+    def barred(items: set[str], rows: np.ndarray) -> np.ndarray:
+        """Marks the rows in which `items` would complete a sensitive pattern that they are not."""
+        marked = np.zeros(len(rows), bool)
+        for pattern in problem.patterns:
+            if (rest := set(pattern.items) - items) and len(rest) < len(pattern.items):
+                marked |= now.holds(rest, rows)
+        return marked
+
+    def completing(items: set[str], n_rows: int) -> Iterator[Proposal]:
+        """The rows that are fewest items short and, of those, the shortest."""
+        for size in (
+            range(len(items) - 1, max(len(items) - _MOST_ADDED, 0) - 1, -1) if additions else ()
+        ):
+            rows = distinct([now.rows_with(part) for part in combinations(items, size)], len(now))
+            rows = rows[~now.holds(items, rows) & ~barred(items, rows)]
+            if len(rows) >= n_rows or size == max(len(items) - _MOST_ADDED, 0):
+                missing = np.sum([~now.holds(item, rows) for item in items], axis=0)
+                rows = steps.lowest(rows, missing * 100 + np.minimum(now.lengths[rows], 99), n_rows)
+                yield from ((item, ADD, rows) for item in sorted(items))
+                return
 
     for rule in problem.rules if additions else ():
         needed = (
@@ -135,7 +151,7 @@ def for_mending(
             + now.original.count(rule.items)
             - now.count(rule)
         )
-        yield from completing(set(rule.antecedent), 3 * needed + 20, set(rule.consequent))
+        yield from completing(set(rule.antecedent), 3 * needed + 20)
     for pattern in steps.lowest(harmed, gaps, _PATTERNS_TO_MEND):
         nodes = watch.whole[pattern], watch.antecedent[pattern]
         whole, antecedent = (set(problem.data.names(watch.members.row(node))) for node in nodes)
@@ -144,7 +160,7 @@ def for_mending(
             yield from (
                 (item, REMOVE, some(now.rows_with(whole), n_rows)) for item in sorted(whole)
             )
-            yield from completing(antecedent, n_rows, whole - antecedent)
+            yield from completing(antecedent, n_rows)
             continue
         yield from completing(whole, n_rows)
         if antecedent and counts[nodes[0]] >= watch.limits[0] - (n_rows if additions else 3):

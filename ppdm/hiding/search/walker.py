@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ppdm import bitsets
 from ppdm.cells import Cells, classes_of, places_within
 from ppdm.hiding.search import annealing
-from ppdm.hiding.search.annealing import EDITS, RANDOM, Climate, Terrain, Walk
+from ppdm.hiding.search.annealing import EDITS, EMPTYING_PRICE, RANDOM, Climate, Terrain, Walk
 from ppdm.hiding.search.model import Model
 
 _GROUPS_A_CLASS, _MOST_TROUBLED = 12, 2000
-EMPTYING_PRICE = 50.0  # an empty row shows that it was edited
 
 
 class Score(NamedTuple):
@@ -30,18 +30,10 @@ class Goal(NamedTuple):
 
 class Walker:
     def __init__(
-        self,
-        model: Model,
-        goal: Goal,
-        prices: np.ndarray,
-        penalties: np.ndarray,
-        taken: np.ndarray,
-        lengths: np.ndarray,
+        self, model: Model, goal: Goal, price: float, taken: np.ndarray, lengths: np.ndarray
     ) -> None:
-        """`prices` steer the search and `penalties` count as harm, for each option.
-
-        `taken` is where it starts, and `lengths` are those of the original's rows.
-        """
+        """Walks start from the options `taken`. An edit's `price` steers them, but is no harm."""
+        penalties = model.options.penalties
         self.model, self.goal, self.watch = model, goal, model.watch
         watch, entries, classes, slots = model.watch, model.entries, model.classes, model.slots
         self._slots, self._penalties = slots, penalties[slots.codes]
@@ -73,7 +65,7 @@ class Walker:
             groups.starts,
             groups.rows,
             slots.starts,
-            (prices + penalties)[slots.codes].astype(float),
+            (price + penalties)[slots.codes].astype(float),
             np.where(can_empty, all_taken, -1),
             np.searchsorted(watch.whole, np.arange(n_nodes + 1)),
             Cells.from_pairs(watch.antecedent, np.arange(len(watch.whole)), n_nodes),
@@ -83,7 +75,7 @@ class Walker:
             watch.limits,
             goal.limits,
             goal.depths,
-            EMPTYING_PRICE,
+            goal.most_edits,
         )
 
     def start(self, rng: np.random.Generator) -> Walk:
@@ -98,6 +90,7 @@ class Walker:
             log=np.zeros((2 * annealing.LONGEST_MOVE + 2, 3), np.int64),
             bars=np.zeros((n_nodes, 2), np.int64),
             marks=np.zeros(n_nodes, np.uint8),
+            node_prices=np.zeros(n_nodes),
         )
         annealing.recount(self.land, walk)
         walk.tally[EDITS] = np.bitwise_count(walk.states) @ walk.sizes
@@ -115,23 +108,35 @@ class Walker:
             counts + self.goal.depths - np.maximum(min_count, -(-below * p // q)) + 1, 0
         )
 
-    def hide_greedily(self, walk: Walk, width: float) -> None:
-        """In batches, take the options that cost the patterns nearest their thresholds least."""
-        watch, (min_count, p, q) = self.watch, self.watch.limits
-        for batch in range(200):
+    def dilute_some(self, walk: Walk, rng: np.random.Generator) -> None:
+        """Hide rules by additions for as long as the cap allows, the most rewarding ones first.
+
+        The search cannot get there by small steps: once a rule is under the support threshold,
+        the first additions gain nothing. The reward is the patterns that would go with it.
+        """
+        watch, (_, p, q) = self.watch, self.goal.limits
+        counts, below = walk.counts[: 2 * watch.n_sensitive].reshape(-1, 2).T
+        wanted = watch.members.take(watch.whole[watch.weights > 0])
+        rewards = 1 + bitsets.count(wanted, watch.members.take(2 * np.arange(watch.n_sensitive)))
+        costs = np.maximum((counts + self.goal.depths) * q / max(p, 1) - below, 1)
+        room = self.goal.most_edits * rng.uniform(0.7, 1.1)
+        for pattern in np.argsort(costs / rewards * rng.lognormal(0, 0.3, len(costs))):
+            others = self.excesses(walk).sum() - self.excesses(walk)[pattern]
+            if p and below[pattern] and walk.tally[EDITS] + costs[pattern] + others <= room:
+                annealing.dilute(self.land, walk, pattern)
+
+    def hide_greedily(self, walk: Walk, width: float, bias: np.ndarray | None = None) -> None:
+        """In batches, take the options that cost the patterns nearest their thresholds least.
+
+        Removing item i seems dearer by the share `bias[i]`.
+        """
+        items = self.model.options.removed[self._slots.codes]
+        slot_bias = np.zeros(len(items)) if bias is None else bias[items]
+        for batch in range(100):
             if not self.excesses(walk).any():
                 return
-            slopes = (
-                watch.weights * width / 2 / (np.abs(watch.margins(walk.counts) + 0.5) + width) ** 2
-            )
-            prices = np.bincount(watch.whole, slopes, len(walk.counts))
-            prices -= (
-                np.bincount(watch.antecedent, slopes, len(prices))
-                * (walk.counts * p > min_count * q)
-                * p
-                / q
-            )
-            ratios, bits = annealing.cheapest_flips(self.land, walk, prices)
+            annealing.price_nodes(self.land, walk, np.float32(width))
+            ratios, bits = annealing.cheapest_flips(self.land, walk, slot_bias)
             useful = np.flatnonzero(np.isfinite(ratios))
             order = useful[np.argsort(ratios[useful], kind="stable")]
             if not annealing.flip_in_order(self.land, walk, order, bits, 1 / max(10 - batch, 1)):
@@ -139,7 +144,6 @@ class Walker:
 
     def anneal(self, walk: Walk, climate: Climate, stop: np.ndarray) -> None:
         watch = self.watch
-        walk.bars[:] = watch.bars(walk.counts)[:, None]
         harmed = np.flatnonzero(watch.is_harmed(walk.counts))
         gaps = np.abs(watch.margins(walk.counts)[harmed] + 0.5) / np.abs(watch.weights[harmed])
         order = np.argsort(gaps, kind="stable")[:_MOST_TROUBLED]

@@ -14,6 +14,7 @@ from ppdm.mining import FrequentItemsets, Rules, mine_itemsets
 from ppdm.mining.itemsets import pattern_budget
 from ppdm.patterns import Itemset, Pattern
 from ppdm.thresholds import Thresholds
+from ppdm.transactions import Transactions
 
 MOST_ITEMSETS, MOST_RULES = 1_000_000, 4_000_000
 KEEP_WEIGHT = 1e4
@@ -72,19 +73,26 @@ def limits_of(thresholds: Thresholds, n_rows: int) -> tuple[int, int, int]:
 
 
 def watch(
-    problem: Problem, *, counts_can_rise: bool, least_confidence: Fraction = Fraction(1, 2)
+    problem: Problem,
+    widest: Transactions | None = None,
+    least_confidence: Fraction = Fraction(1, 2),
 ) -> Watch:
     """The minable patterns, and those near enough to become ghosts.
 
-    Rules are followed down to `least_confidence` times the threshold.
+    Where items may be added, `widest` is the data with all of them in. Rules are followed down to
+    `least_confidence` times the threshold.
     """
     data, stated = problem.data, problem.stated
-    itemsets, is_complete = _itemsets(problem, counts_can_rise)
+    itemsets, is_complete = _itemsets(problem, widest)
+    original = itemsets.counts
+    if itemsets.data is not data:
+        # A rule is then followed if its highest count over its antecedent's lowest is near enough.
+        original = itemsets.possible_counts = bitsets.count(data.cells, itemsets.members)
     hidden_itemsets = [pattern for pattern in problem.patterns if isinstance(pattern, Itemset)]
     free = ~itemsets.supersets_of(hidden_itemsets)
     named = _sides(problem, (*problem.patterns, *problem.keep))
     members = named.followed_by(itemsets.members).followed_by(Cells.from_lists([[]]))
-    counts = np.r_[bitsets.count(data.cells, named) * (named.lengths > 0), itemsets.counts, 0]
+    counts = np.r_[bitsets.count(data.cells, named) * (named.lengths > 0), original, 0]
 
     whole = [np.arange(2 * len(problem.patterns), named.n_rows, 2)]
     antecedent = [whole[0] + 1]
@@ -117,18 +125,17 @@ def _sides(problem: Problem, patterns: tuple[Pattern, ...]) -> Cells:
     return Cells.from_lists(map(problem.data.codes, sides))
 
 
-def _itemsets(problem: Problem, counts_can_rise: bool) -> tuple[FrequentItemsets, bool]:
+def _itemsets(problem: Problem, widest: Transactions | None) -> tuple[FrequentItemsets, bool]:
     """All that matter or, if those are too many, the short ones."""
     data, budget = problem.data, min(MOST_ITEMSETS, pattern_budget(None))
     with suppress(BudgetExceeded):
         if len(frequent := problem.frequent) <= budget:
             min_count = problem.stated.min_count(len(data))
-            for share in (0.6, 0.8, 0.9, 0.95, 0.99) if counts_can_rise else ():
-                lower = Thresholds(count=max(int(min_count * share), 1))
+            lower = [(data, int(min_count * share) or 1) for share in (0.6, 0.8, 0.9, 0.99)]
+            for wide, count in [(widest, min_count), *lower] if widest else ():
                 with suppress(BudgetExceeded):
-                    return mine_itemsets(
-                        data, lower, budget=min(4 * len(frequent) + 20_000, budget)
-                    ), True
+                    most = min(6 * len(frequent) + 20_000, budget)
+                    return mine_itemsets(wide, Thresholds(count=count), budget=most), True
             return frequent, True
     itemsets = mine_itemsets(data, problem.stated, budget=len(data.labels) + 1, max_length=1)
     with suppress(BudgetExceeded):

@@ -1,0 +1,2 @@
+name: dq_multi_rule
+blocking: false

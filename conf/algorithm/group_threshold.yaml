@@ -1,0 +1,3 @@
+name: group_threshold
+groups: null
+remain: 0.0

@@ -1,0 +1,2 @@
+name: maxmin_rules
+merge: true

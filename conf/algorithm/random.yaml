@@ -1,0 +1,2 @@
+name: random
+confidence_only: false

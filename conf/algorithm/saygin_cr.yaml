@@ -1,0 +1,2 @@
+name: saygin_cr
+decoys: false

@@ -1,0 +1,2 @@
+name: saygin_cr2
+decoys: false

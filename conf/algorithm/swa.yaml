@@ -1,0 +1,2 @@
+name: swa
+window: 10000

@@ -1,0 +1,1 @@
+name: verykios_2a

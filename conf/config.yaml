@@ -1,0 +1,41 @@
+# ppdm run dataset=mushroom algorithm=wbsd thresholds.support=0.4
+defaults:
+  - _self_
+  - dataset: mushroom
+  - algorithm: least_loss
+  - thresholds: usual
+  - sensitive: auto
+  - optional experiment: null
+  - override hydra/job_logging: none
+
+# A trial
+seed: 0
+asset: null       # an ASSET's file, or meters, medicines or mushroom
+keep: null        # patterns that must survive: a list, or a file
+reading: certain  # how metrics take unknown cells: certain, "as 0" or "as 1"
+problem: null     # a leaderboard problem, which sets dataset, thresholds and sensitive
+timed: false      # run while no other trial does
+part: null        # free names, for choosing rows and naming curves
+label: null
+
+# A sweep
+grid: null        # keys with their values, or a list of such grids
+workers: null     # null: every core
+time_limit: null  # seconds a trial
+cache: true
+progress: true
+skip_unavailable: false  # skip the trials of a dataset that cannot be had
+
+# A run
+notebook: null    # a name in notebooks/studies, or a file; null: trial, or sweep with a grid
+claims: []
+release: null     # where a single trial writes its sanitized file
+force: false
+allow_exposed: false
+
+hydra:
+  output_subdir: null
+  run:
+    dir: results/runs/${now:%Y-%m-%d_%H-%M-%S_%f}
+  sweep:
+    dir: results/runs/${now:%Y-%m-%d_%H-%M-%S_%f}

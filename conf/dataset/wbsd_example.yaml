@@ -1,0 +1,3 @@
+name: wbsd_example
+rows: null
+usual: {support: 0.2, confidence: 0.5}

@@ -1,0 +1,10 @@
+# A seeded draw from the minable patterns.
+draw: 3
+kind: null        # rules or itemsets; null: rules if there is a confidence
+seed: null        # null: the trial's
+min_items: 2
+max_items: 4
+max_consequent: null
+disjoint: false
+support: null     # draw at other thresholds than the trial's
+confidence: null

@@ -1,0 +1,2 @@
+# One pattern a line, or rows of `ppdm mine`.
+path: ???

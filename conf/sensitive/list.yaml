@@ -1,0 +1,2 @@
+# ppdm run dataset=thesis_example sensitive=list "sensitive.patterns=['b -> a', 'd -> b, c']"
+patterns: ???

@@ -1,0 +1,36 @@
+# ppdm reproduce leaderboard
+# Every algorithm on the eleven problems, and on draws from data that ships. To enter your own, add
+# module:function to the list. An algorithm that does not take a problem is skipped there.
+notebook: leaderboard
+skip_unavailable: true
+timed: true
+
+grid:
+  - &problems
+    part: problems
+    problem: [mushroom-3-rules, mushroom-5-rules, chess-5-rules, t10-10-rules, retail-20-rules, groceries-20-rules,
+              mushroom-10-itemsets, chess-10-itemsets, t10-20-itemsets, retail-50-itemsets, groceries-30-itemsets]
+    algorithm: &all
+      [{name: least_loss, scatter: false}, {name: exact, time_limit: 10}, atallah_cyclic, atallah_greedy, bba, bbdq,
+       dq_multi_rule, dqdb, dsrrc, fhsar, group_threshold, iga, max_accuracy, maxmin_1, maxmin_2, maxmin_rules, pda,
+       random, saygin_cr, saygin_cr2, saygin_gih, swa, verykios_1a, verykios_1b, verykios_2a, verykios_2b,
+       verykios_2c, wbsd]
+  - &draws
+    part: draws
+    dataset: [mushroom, quest_wbsd_13]
+    thresholds.confidence: [usual, null]
+    sensitive.draw: 4
+    seed: range(3)
+    algorithm: *all
+  - &small
+    part: small draws
+    dataset: {name: quest, rows: 60, items: 6, row_length: 3, patterns: 12, pattern_length: 2}
+    thresholds.support: 0.15
+    thresholds.confidence: [0.6, null]
+    sensitive.draw: 2
+    seed: range(5)
+    algorithm: *all
+  - {<<: *problems, label: &label least_loss + additions,
+     algorithm: &adding {name: least_loss, scatter: false, allow_additions: true}}
+  - {<<: *draws, label: *label, algorithm: *adding}
+  - {<<: *small, label: *label, algorithm: *adding}

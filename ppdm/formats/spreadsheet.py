@@ -1,0 +1,37 @@
+"""Our own tables as CSV, in which text stays text when a spreadsheet opens them."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import pandas as pd
+
+from ppdm.paths import atomic
+
+_FORMULA = r"^('*(?:[=+@\t\r]|-(?![\d.e-]+$)))"
+
+
+def write_csv(frame: pd.DataFrame, path: Path) -> None:
+    """Text that would run as a formula gets an apostrophe before it."""
+    words = {
+        name: frame[name].astype(object) for name in frame.select_dtypes(exclude=["number", "bool"])
+    }
+    guarded = {name: column.replace(_FORMULA, r"'\1", regex=True) for name, column in words.items()}
+    with atomic(path) as scratch:
+        frame.assign(**guarded).to_csv(scratch, index=False, lineterminator="\n")
+
+
+def read_csv(path: Path, text: Callable[[str], bool]) -> pd.DataFrame:
+    """`text` picks the columns that are never numbers."""
+    types = dict.fromkeys(filter(text, pd.read_csv(path, nrows=0).columns), "str")
+    frame = pd.read_csv(
+        path,
+        dtype=types,
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+        low_memory=False,
+    )
+    words = frame.select_dtypes("str")
+    return frame.assign(
+        **{name: words[name].replace("^'" + _FORMULA[1:], r"\1", regex=True) for name in words}
+    ).copy()

@@ -1,0 +1,105 @@
+"""Published claims, held against results. docs/studies.md gives the form of a claim."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ppdm.formats.spreadsheet import write_csv
+from ppdm.workbench.summaries import select
+
+COLUMNS = ["source", "claim", "published", "measured", "test", "verdict", "timed"]
+
+
+class _Unmeasured(Exception):
+    pass
+
+
+def judge_claims(
+    claims: Iterable[Mapping[str, Any]],
+    results: pd.DataFrame,
+    observed: Mapping[str, Any] | None = None,
+    *,
+    output: str | Path | None = None,
+) -> pd.DataFrame:
+    """A verdict for each claim. `observed` holds what a notebook worked out besides the results."""
+    verdicts = pd.DataFrame(
+        [_judged(claim, results, observed or {}) for claim in claims], columns=COLUMNS
+    )
+    if output is not None:
+        write_csv(verdicts, Path(output, "claims.csv"))
+    return verdicts
+
+
+def _judged(
+    claim: Mapping[str, Any], results: pd.DataFrame, observed: Mapping[str, Any]
+) -> list[Any]:
+    stated, timed = (
+        [claim["source"], claim["claim"], _text(claim.get("published", ""))],
+        claim.get("of") == "seconds",
+    )
+    try:
+        if "unchecked" in claim:
+            raise _Unmeasured(claim["unchecked"])
+        measured = observed[claim["observed"]] if "observed" in claim else _measured(claim, results)
+    except _Unmeasured as reason:
+        return [*stated, str(reason), "", "cannot be checked", timed]
+    test, holds = _tested(claim, measured)
+    return [*stated, _text(measured), test, "reproduced" if holds else "differs", timed]
+
+
+def _tested(claim: Mapping[str, Any], measured: Any) -> tuple[str, bool]:
+    if "above" in claim:
+        return f"above {claim['above']:g}", bool(np.all(np.greater(measured, claim["above"])))
+    if "below" in claim:
+        return f"below {claim['below']:g}", bool(np.all(np.less(measured, claim["below"])))
+    if "tolerance" not in claim:
+        return "equal", _text(measured) == _text(claim["published"])
+    comparable = np.ndim(claim["published"]) == 0 or np.shape(measured) == np.shape(
+        claim["published"]
+    )
+    holds = comparable and np.allclose(
+        measured, claim["published"], rtol=0, atol=claim["tolerance"] + 1e-12
+    )
+    return f"within {claim['tolerance']:g}", bool(holds)
+
+
+def _measured(claim: Mapping[str, Any], results: pd.DataFrame) -> Any:
+    def statistic(where: Mapping[str, Any], by: str | None) -> Any:
+        rows = select(results, where)
+        if rows.empty or (rows["status"] != "ok").any():
+            raise _Unmeasured("its trials did not all run")
+        values = rows[claim["of"]] / (rows[claim["per"]] if "per" in claim else 1)
+        return (values.groupby(rows[by]) if by else values).agg(claim.get("stat", "mean"))
+
+    where, along = claim.get("where", {}), claim.get("trend") or claim.get("exponent")
+    if "against" in claim:  # by what share it is lower than the others
+        by, against = claim.get("by"), claim["against"]
+        value = 1 - statistic(where, None if by in against else by) / statistic(
+            {**where, **against}, by
+        )
+    else:
+        value = statistic(where, along or claim.get("by"))
+    if "trend" in claim:
+        return (
+            value.rank().corr(pd.Series(range(len(value)), value.index))
+            if value.nunique() > 1
+            else 0.0
+        )
+    if "exponent" in claim:
+        return np.polyfit(np.log(value.index.astype(float)), np.log(value), 1)[0]
+    return value.tolist() if isinstance(value, pd.Series) else value
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_text, value))
+    return (
+        f"{value:.0f}"
+        if isinstance(value, float) and abs(value) >= 1000
+        else f"{value:.3g}"
+        if isinstance(value, float)
+        else str(value)
+    )

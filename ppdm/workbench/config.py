@@ -1,0 +1,156 @@
+"""A config and a grid become one plain config a trial. Hydra's files are read without Hydra."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yaml
+
+from ppdm.errors import PpdmError, unknown
+from ppdm.paths import ROOT
+from ppdm.patterns import as_patterns
+from ppdm.thresholds import Thresholds
+from ppdm.transactions import Transactions
+
+Config = dict[str, Any]
+GROUPS = ("dataset", "algorithm", "thresholds", "sensitive")
+TRIAL_KEYS = (*GROUPS, "seed", "asset", "keep", "reading", "timed", "problem", "part", "label")
+MOST_TRIALS = 200_000
+_PROBLEMS = ROOT / "datasets" / "problems"
+_PROBLEM_DATASETS = {"mushroom": "mushroom_fimi"}
+
+
+def workspace() -> Path:
+    """The folder with conf/, experiments/ and notebooks/: a user's copy if we are inside one."""
+    marks = ("conf/config.yaml", "conf/sensitive", "experiments", "notebooks/studies")
+    folders = (Path.cwd(), *Path.cwd().parents)
+    return next((each for each in folders if all((each / mark).exists() for mark in marks)), ROOT)
+
+
+@cache
+def _parsed(text: str) -> Any:
+    return yaml.safe_load(text)
+
+
+def read_yaml(path: Path) -> Any:
+    return _parsed(path.read_text("utf-8"))
+
+
+def with_defaults(given: Any) -> Config:
+    """A full config from None, from a partial mapping with any dotted keys, or from Hydra's."""
+    if type(given).__module__.startswith("omegaconf"):
+        from omegaconf import OmegaConf
+
+        given = OmegaConf.to_container(given, resolve=True)
+    root = dict(read_yaml(workspace() / "conf" / "config.yaml"))
+    choices = {
+        k: v for entry in root.pop("defaults") if isinstance(entry, dict) for k, v in entry.items()
+    }
+    root.pop("hydra")
+    config = root | {group: _option(group, choices[group]) for group in GROUPS}
+    return overridden(config, given or {}, config.keys())
+
+
+def overridden(
+    config: Config, changes: Mapping[str, Any], allowed: Iterable[str] = TRIAL_KEYS
+) -> Config:
+    config, allowed = dict(config), list(allowed)
+    for key in sorted(changes, key=lambda key: (key != "problem", "." in key)):
+        value, (group, dot, field) = changes[key], key.partition(".")
+        if group not in allowed or (dot and group not in GROUPS):
+            raise unknown("key", key, allowed)
+        if dot:
+            config[group] = config[group] | {field: value}
+        elif group in GROUPS:
+            config[group] = _chosen(group, value, config[group])
+        else:
+            config[key] = value
+    return config
+
+
+def with_problem(config: Config) -> Config:
+    """One of the leaderboard's problems settles the dataset, thresholds and patterns."""
+    if not config["problem"]:
+        return config
+    if not (path := _PROBLEMS / f"{config['problem']}.json").is_file():
+        raise unknown(
+            "problem", config["problem"], sorted(each.stem for each in _PROBLEMS.iterdir())
+        )
+    problem = json.loads(path.read_text("utf-8"))
+    name = Path(problem["dataset"]).stem
+    return overridden(
+        config,
+        {
+            "dataset": _PROBLEM_DATASETS.get(name, name),
+            "thresholds": {
+                "support": problem["min_support"],
+                "confidence": problem.get("min_confidence"),
+            },
+            "sensitive": problem.get("rules") or problem["itemsets"],
+        },
+    )
+
+
+def _option(group: str, name: str) -> Config:
+    folder = workspace() / "conf" / group
+    if not (path := folder / f"{name}.yaml").is_file():
+        raise unknown(group, name, sorted(each.stem for each in folder.glob("*.yaml")))
+    return dict(read_yaml(path))
+
+
+def _chosen(group: str, value: Any, current: Config) -> Config:
+    if isinstance(value, Thresholds):
+        value = {"support": value.support, "confidence": value.confidence, "count": value.count}
+    match group, value:
+        case "dataset", Transactions():
+            return {"name": "memory", "data": value}
+        case "algorithm", Mapping() if "name" in value:
+            return _chosen(group, value["name"], current) | dict(value)
+        case "algorithm", name if not isinstance(name, Mapping):
+            shipped = (
+                isinstance(name, str) and (workspace() / "conf" / group / f"{name}.yaml").is_file()
+            )
+            return _option(group, name) if shipped else {"name": name}
+        case "dataset", Mapping() if "name" in value:
+            return _option(group, value["name"]) | dict(
+                value, name=_option(group, value["name"])["name"]
+            )
+        case "sensitive", Mapping():
+            return dict(value)
+        case _, Mapping():
+            return current | dict(value)
+        case "sensitive", text if not isinstance(text, str) or re.search("[,>→]", text):
+            return {"patterns": list(map(str, as_patterns(text)))}
+    return _option(group, value)
+
+
+def expand(config: Config, grid: Any) -> Iterator[Config]:
+    """A grid maps keys to a value or to several; a list of grids is their union."""
+    for part in [grid] if isinstance(grid, Mapping) else grid:
+        axes = {key: _axis(key, values) for key, values in part.items()}
+        if math.prod(map(len, axes.values())) > MOST_TRIALS:
+            raise PpdmError(f"A grid may have at most {MOST_TRIALS:,} trials.")
+        for values in product(*axes.values()):
+            yield with_problem(overridden(config, dict(zip(axes, values, strict=True))))
+
+
+def _axis(key: str, values: Any) -> Sequence[Any]:
+    if isinstance(values, str) and (
+        numbers := re.fullmatch(r"range\((\d+)(?:, *(\d+))?\)", values)
+    ):
+        return range(*(int(number) for number in numbers.groups() if number))
+    if isinstance(values, str | Mapping | Transactions) or not isinstance(values, Iterable):
+        return [values]
+    if not (values := values if isinstance(values, range) else list(values)):
+        raise PpdmError(f"The grid gives no value for {key}.")
+    return (
+        values
+        if isinstance(values, range)
+        else [v.item() if isinstance(v, np.generic) else v for v in values]
+    )

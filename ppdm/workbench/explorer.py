@@ -1,0 +1,160 @@
+"""Watch rules being hidden, edit by edit."""
+
+import html
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+
+from ppdm.drawing import image
+from ppdm.errors import BudgetExceeded, PpdmError
+from ppdm.evaluation.figures import draw_plane
+from ppdm.exposure import Standing
+from ppdm.hiding.catalogue import algorithms
+from ppdm.mining import mine_rules
+from ppdm.patterns import Pattern
+from ppdm.release import Release, evaluate, hide
+from ppdm.thresholds import Thresholds
+from ppdm.transactions import Transactions
+
+MOST_RULES, _BUDGET, _WAYPOINTS = 500, 500_000, 25
+
+
+class Explorer(widgets.VBox):
+    """`release` is the one on show."""
+
+    def __init__(self, data: Transactions, thresholds: Thresholds) -> None:
+        self.data = data
+        self.release: Release | None = None
+        support = (
+            thresholds.min_count(len(data)) / len(data)
+            if thresholds.support is None
+            else thresholds.support
+        )
+        self.support = widgets.BoundedFloatText(
+            np.floor(float(support) * 1e6) / 1e6, min=1e-6, max=1, step=0.01, description="Support"
+        )
+        self.confidence = widgets.BoundedFloatText(
+            float(thresholds.confidence or 0.5), min=0, max=1, step=0.05, description="Confidence"
+        )
+        self.algorithm = widgets.Dropdown(
+            options=list(algorithms().index), value="verykios_1b", description="Algorithm"
+        )
+        self.rules = widgets.SelectMultiple(rows=12, description="Hide", layout={"width": "420px"})
+        self.step = widgets.IntSlider(description="Edits", continuous_update=False)
+        self.play = widgets.Play(interval=500)
+        self.status, self.plane = (
+            widgets.HTML(layout={"width": "420px"}),
+            widgets.Image(format="png", width=620),
+        )
+        widgets.link((self.play, "value"), (self.step, "value"))
+        controls = [
+            self.support,
+            self.confidence,
+            self.algorithm,
+            self.rules,
+            self.step,
+            self.play,
+            self.status,
+        ]
+        super().__init__(
+            [
+                widgets.HBox(
+                    [
+                        widgets.VBox(controls, layout={"flex": "none"}),
+                        widgets.Box([self.plane], layout={"align_items": "flex-start"}),
+                    ],
+                    layout={"flex_flow": "row wrap"},
+                )
+            ]
+        )
+        self._busy = False
+        for control, refresh in (
+            (self.support, self._mine),
+            (self.confidence, self._mine),
+            (self.algorithm, self._hide),
+            (self.rules, self._hide),
+            (self.step, self._show),
+        ):
+            control.observe(lambda _, refresh=refresh: self._react(refresh), "value")
+        self._react(self._mine)
+
+    def _react(self, refresh: Any) -> None:
+        """A refresh sets other controls, which must not start refreshes of their own."""
+        if not self._busy:
+            self._busy = True
+            try:
+                refresh()
+            except PpdmError as error:
+                self.release, self.status.value = None, f"<b>{html.escape(str(error))}</b>"
+            finally:
+                self._busy = False
+
+    def _mine(self) -> None:
+        self.thresholds = Thresholds(round(self.support.value, 9), round(self.confidence.value, 9))
+        mined, chosen = mine_rules(self.data, self.thresholds, budget=_BUDGET), self.rules.value
+        self._shown: tuple[Pattern, ...] = tuple(
+            mined.at(np.argsort(-mined.counts, kind="stable")[:MOST_RULES])
+        )
+        self._remark = f"The {MOST_RULES} most frequent of {len(mined):,} rules are shown. " * (
+            len(mined) > MOST_RULES
+        )
+        self.rules.options = [(str(rule), rule) for rule in self._shown]
+        self.rules.value = tuple(rule for rule in chosen if rule in self._shown) or self._shown[:1]
+        self._hide()
+
+    def _hide(self) -> None:
+        self.status.value = "Hiding…"
+        release = self.release = hide(
+            self.data, self.rules.value, self.thresholds, self.algorithm.value
+        )
+        self._metrics, n_edits = evaluate(release), len(release.edits)
+        self.step.value, self.step.max, self.play.max = 0, n_edits, n_edits
+        self.play.step = max(n_edits // _WAYPOINTS, 1)
+        self._trail = {
+            step: Standing(self.data.apply(release.edits[:step]), release.sensitive)
+            for step in range(0, n_edits + 1, self.play.step)
+        }
+        self._show()
+
+    def _show(self) -> None:
+        if not (release := self.release):
+            return
+        step, metrics = self.step.value, self._metrics
+        now = self.data.apply(release.edits[:step])
+        trail = [
+            *(each for place, each in self._trail.items() if place < step),
+            Standing(now, release.sensitive),
+        ]
+        others = Standing(now, [rule for rule in self._shown if rule not in release.sensitive])
+        self.plane.value = image(draw_plane(trail, self.thresholds, others), "png")
+        last = "No edit yet."
+        if step:
+            row, item, action = release.edits.iloc[step - 1]
+            last = f"Edit {step:,} of {len(release.edits):,}: {action} {item} in row {row:,}."
+        n_hidden = len(release.sensitive) - len(trail[-1].minable(self.thresholds))
+        lines = (
+            last,
+            f"{n_hidden} of {len(release.sensitive)} chosen rules hidden.",
+            f"{self._remark}After all the edits: {metrics['lost']} lost, {metrics['ghost']} ghost.",
+        )
+        self.status.value = "<br>".join(map(html.escape, lines))
+
+
+def explore(data: Transactions, thresholds: Thresholds | None = None) -> Explorer:
+    """Choose rules, algorithm and thresholds, then step through the edits."""
+    if not len(data.cells.codes):
+        raise PpdmError("There is nothing to explore: the data holds no item.")
+    return Explorer(data, thresholds or _inviting(data))
+
+
+def _inviting(data: Transactions) -> Thresholds:
+    """The highest support that gives a handful of rules."""
+    for support in (0.8, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002):
+        thresholds = Thresholds(support, 0.5)
+        try:
+            if len(mine_rules(data, thresholds, budget=_BUDGET)) >= 10:
+                break
+        except BudgetExceeded:
+            break
+    return thresholds

@@ -1,0 +1,96 @@
+"""Run a notebook with papermill, or open them all in JupyterLab."""
+
+import os
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ppdm.errors import PpdmError
+from ppdm.paths import PACKAGE, ROOT, cache_folder
+from ppdm.workbench.config import workspace
+
+_COPIED = ("conf", "experiments", "notebooks")
+
+
+def execute(source: Path, target: Path, parameters: dict[str, Any]) -> None:
+    """In a kernel of this very interpreter. What it says on stderr, such as progress, is passed on."""
+    import papermill
+    from jupyter_client import AsyncKernelManager
+    from jupyter_client.kernelspec import KernelSpecManager
+
+    with TemporaryDirectory() as sockets, ThreadPoolExecutor(1) as thread:
+        manager = AsyncKernelManager(
+            kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[])
+        )
+        if sys.platform != "win32":  # no port is opened
+            manager.transport, manager.ip = "ipc", str(Path(sockets, "kernel"))
+        manager.connection_file = str(Path(sockets, "kernel.json"))
+        # In the main thread, papermill would take Ctrl-C for the end of one cell.
+        running = thread.submit(
+            papermill.execute_notebook,
+            *(str(path).replace("{", "{{").replace("}", "}}") for path in (source, target)),
+            parameters,
+            kernel_name="python3",
+            km=manager,
+            extra_arguments=[
+                "--HistoryManager.enabled=False",
+                f"--ipython-dir={cache_folder() / 'ipython'}",
+            ],
+            progress_bar=False,
+            request_save_on_cell_execute=False,
+            autosave_cell_every=0,
+            stderr_file=sys.stderr,
+        )
+        try:
+            running.result()
+        except papermill.PapermillExecutionError as error:
+            raise PpdmError(
+                f"{error.evalue}\n({error.ename} in cell {error.exec_count} of {target})"
+            ) from None
+        except KeyboardInterrupt:
+            _end_kernel(manager)
+            shutil.rmtree(sockets, ignore_errors=True)
+            os._exit(130)  # papermill's thread would take seconds to miss its kernel
+        finally:
+            _end_kernel(manager)
+
+
+def _end_kernel(manager: Any) -> None:
+    if process := getattr(manager.provisioner, "process", None):
+        process.kill()
+        process.wait()
+
+
+def copy_workspace(folder: Path) -> int:
+    """Copy the notebooks and configs that are not there yet; returns how many."""
+    sources = [
+        path
+        for name in _COPIED
+        for path in (ROOT / name).rglob("*")
+        if path.suffix in (".yaml", ".ipynb")
+    ]
+    missing = [path for path in sources if not os.path.lexists(folder / path.relative_to(ROOT))]
+    for path in missing:
+        (folder / path.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, folder / path.relative_to(ROOT))
+    return len(missing)
+
+
+def lab(folder: Path | None, arguments: list[str]) -> None:
+    from jupyterlab.labapp import main
+
+    if folder is None and workspace() != PACKAGE:
+        folder = workspace()
+    folder = folder or Path("ppdm-lab")
+    if n_copied := copy_workspace(folder):
+        print(f"Copied {n_copied} notebooks and configs to {folder}.", flush=True)
+    main(
+        [
+            f"--ServerApp.root_dir={folder}",
+            "--LabApp.default_url=/lab/tree/notebooks/teaching",
+            *arguments,
+        ]
+    )

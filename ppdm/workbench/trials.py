@@ -1,0 +1,231 @@
+"""One dataset, algorithm, thresholds, sensitive set and seed; and the tidy row that they give."""
+
+import inspect
+import json
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from ppdm.errors import PpdmError, Unsuited, unknown
+from ppdm.evaluation.metrics import READINGS
+from ppdm.formats import read, read_patterns
+from ppdm.hiding.catalogue import Algorithm, find_algorithm
+from ppdm.patterns import Pattern, Rule, patterns_in
+from ppdm.quality import Asset, Quality, read_asset
+from ppdm.release import Release, evaluate, hide
+from ppdm.sources.draws import draw_patterns
+from ppdm.sources.named import load
+from ppdm.thresholds import Thresholds, share, whole_number
+from ppdm.transactions import Transactions
+from ppdm.workbench.config import GROUPS, Config
+
+Row = dict[str, Any]
+_UNDESCRIBED = {
+    ("dataset", "data"),
+    ("dataset", "usual"),
+    ("sensitive", "patterns"),
+    ("sensitive", "named_data_only"),
+}
+_MARGINS = ("support_margin", "confidence_margin")
+_THRESHOLD_KEYS = ("support", "confidence", "count", "fixed_count", *_MARGINS)
+_DRAW_OPTIONS = [
+    p.name for p in inspect.signature(draw_patterns).parameters.values() if p.kind is p.KEYWORD_ONLY
+]
+_SENSITIVE_KEYS = (
+    "patterns",
+    "path",
+    "draw",
+    "named_data_only",
+    "support",
+    "confidence",
+    *_DRAW_OPTIONS,
+)
+
+
+def _given(settings: Config) -> Config:
+    for key, value in settings.items():
+        if isinstance(value, str) and value == "???":
+            raise PpdmError(f"The config needs a value for {key}.")
+    return {key: value for key, value in settings.items() if value is not None}
+
+
+def load_dataset(settings: Config) -> Transactions:
+    options = {key: value for key, value in _given(settings).items() if key != "usual"}
+    name = options.pop("name")
+    if name not in ("file", "memory"):
+        return load(name, **options)
+    rows = options.pop("rows", None)
+    data = options["data"] if name == "memory" else read(options.pop("path"), **options)
+    return data if rows is None else data.head(rows)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A checked config, with its files read. It holds no data, so it is cheap to send."""
+
+    description: Row
+    algorithm: Algorithm
+    parameters: dict[str, Any]
+    thresholds: Thresholds
+    margins: dict[str, Any]
+    sensitive: tuple[Pattern, ...] | Config  # patterns, or how to draw them
+    keep: tuple[Pattern, ...]
+    asset: Asset | None
+    seed: int
+    reading: str
+
+    @classmethod
+    def of(cls, config: Config, data: Transactions) -> "Trial":
+        parameters = dict(config["algorithm"])
+        algorithm = find_algorithm(parameters.pop("name"))
+        parameters = algorithm.settings(parameters)
+        settings = _threshold_settings(config)
+        thresholds = Thresholds(
+            settings["support"], settings["confidence"], count=settings["count"]
+        )
+        margins = {name: settings[name] for name in _MARGINS}
+        thresholds = thresholds.as_count(len(data)) if settings["fixed_count"] else thresholds
+        thresholds.lowered(**margins)
+        if config["reading"] not in READINGS:
+            raise unknown("reading", config["reading"], READINGS)
+        asset = _checked_asset(config["asset"], data) if config["asset"] else None
+        keep, seed = config["keep"] or (), whole_number(config["seed"], "seed", 0)
+        keep = (
+            read_patterns(keep, data) if isinstance(keep, str | Path) else patterns_in(data, keep)
+        )
+        described = config | {
+            "algorithm": {"name": algorithm.name} | parameters,
+            "thresholds": settings,
+        }
+        return cls(
+            describe(described) | {"rows": len(data)},
+            algorithm,
+            parameters,
+            thresholds,
+            margins,
+            _sensitive(config, data, thresholds),
+            keep,
+            asset,
+            seed,
+            config["reading"],
+        )
+
+    def patterns(self, data: Transactions) -> tuple[Pattern, ...]:
+        return (
+            self.sensitive
+            if isinstance(self.sensitive, tuple)
+            else tuple(draw_patterns(data, **self.sensitive))
+        )
+
+    def release(self, data: Transactions) -> Release:
+        options = {"seed": self.seed, "keep": self.keep, "asset": self.asset} | self.margins
+        return hide(
+            data,
+            self.patterns(data),
+            self.thresholds,
+            self.algorithm.function,
+            **options,
+            **self.parameters,
+        )
+
+    def run(self, data: Transactions) -> Row:
+        """The measured part of the row."""
+        try:
+            release = self.release(data)
+            return outcome_of(release, self.reading)
+        except Unsuited as error:
+            return {"status": "skipped", "reason": str(error)}
+        except Exception as error:  # a user's algorithm may raise anything
+            kind = "" if isinstance(error, PpdmError) else f"{type(error).__name__}: "
+            return {"status": "failed", "reason": f"{kind}{error}"}
+
+
+def outcome_of(release: Release, reading: str) -> Row:
+    said = {
+        "patterns": "; ".join(map(str, release.sensitive)),
+        "notes": " ".join(release.notes) or None,
+    }
+    facts = {name: _cell(value) for name, value in release.facts.items()}
+    only_removes = {"removal_only": bool((release.edits["action"] == "remove").all())}
+    return facts | {"status": "ok"} | said | evaluate(release, reading=reading) | only_removes
+
+
+def describe(config: Config) -> Row:
+    """Every parameter, under its Hydra key."""
+    row = {key: config[key] for key in ("part", "label", "problem")}
+    for group in GROUPS:
+        for key, value in config[group].items():
+            if (group, key) not in _UNDESCRIBED:
+                row[group if key == "name" else f"{group}.{key}"] = value
+    row |= {key: config[key] for key in ("seed", "asset", "keep", "timed")}
+    return {key: _cell(value) for key, value in row.items()}
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, Fraction):
+        return float(value)
+    if isinstance(value, Asset):
+        return ", ".join(value.named)
+    if hasattr(value, "item") and not getattr(value, "ndim", 0):
+        return value.item()
+    if isinstance(value, dict | list | tuple):
+        return json.dumps(value, default=str) if value else None
+    return (
+        value
+        if isinstance(value, str | int | float | None)
+        else getattr(value, "__name__", str(value))
+    )
+
+
+def _threshold_settings(config: Config) -> Config:
+    settings, usual = dict(config["thresholds"]), config["dataset"].get("usual") or {}
+    for key in settings.keys() - set(_THRESHOLD_KEYS):
+        raise unknown("key of thresholds", key, _THRESHOLD_KEYS)
+    for name in ("support", "confidence"):
+        settings[name] = usual.get(name) if settings[name] == "usual" else settings[name]
+    if settings["count"] is not None:
+        settings["support"] = None
+    elif settings["support"] is None:
+        raise PpdmError("Give thresholds.support (a share of the rows) or thresholds.count.")
+    for name in ("support", "confidence"):
+        settings[name] = None if settings[name] is None else share(settings[name], name)
+    return settings
+
+
+def _checked_asset(source: Any, data: Transactions) -> Asset:
+    if (Asset, source) not in data.memo:
+        data.memo[Asset, source] = Quality(read_asset(source), data).asset
+    return data.memo[Asset, source]
+
+
+def _sensitive(
+    config: Config, data: Transactions, thresholds: Thresholds
+) -> tuple[Pattern, ...] | Config:
+    settings = _given(config["sensitive"]) | {
+        key: None
+        for key, value in config["sensitive"].items()
+        if key == "max_items" and value is None
+    }
+    for key in settings.keys() - set(_SENSITIVE_KEYS):
+        raise unknown("key of sensitive", key, _SENSITIVE_KEYS)
+    if "patterns" in settings or "path" in settings:
+        listed = (
+            patterns_in(data, settings["patterns"])
+            if "patterns" in settings
+            else read_patterns(settings["path"], data)
+        )
+        if any(isinstance(pattern, Rule) for pattern in listed) and thresholds.confidence is None:
+            raise PpdmError("Rules need thresholds.confidence.")
+        return listed
+    if settings.pop("named_data_only", False) and config["dataset"]["name"] in ("file", "memory"):
+        raise PpdmError(
+            "Say which patterns of your data to hide: sensitive=file sensitive.path=FILE, or "
+            "sensitive=list sensitive.patterns=[...]. For a random draw, sensitive=draw."
+        )
+    if "support" in settings or "confidence" in settings:
+        support = settings.pop("support", thresholds.support)
+        confidence = settings.pop("confidence", thresholds.confidence)
+        thresholds = Thresholds(support, confidence, count=None if support else thresholds.count)
+    n = whole_number(settings.pop("draw", 3), "sensitive.draw", 1)
+    return {"thresholds": thresholds, "n": n, "seed": config["seed"]} | settings

@@ -34,11 +34,11 @@ claims:
      of: hiding_failure, stat: max, where: &cr {algorithm: saygin_cr, algorithm.decoys: false}}
   - {source: "Figure 3.5, Section 3.5", claim: Algorithm 8 always hides, published: 0, tolerance: 0,
      of: hiding_failure, stat: max, where: &cr2 {algorithm: saygin_cr2, algorithm.decoys: false}}
-  - {source: Section 3.4, claim: Algorithm 6 leaves maxsup under the threshold (share back when ? is 1), published: 0,
+  - {source: Section 3.4, claim: Algorithm 6 leaves maxsup under the threshold (share back if read as 1), published: 0,
      tolerance: 0, of: exposed_as_1, per: sensitive_patterns, where: *gih}
-  - {source: Section 3.8, claim: Algorithm 7 has the effect of distortion (share back when ? is 1), published: 0,
+  - {source: Section 3.8, claim: Algorithm 7 has the effect of distortion (share back if read as 1), published: 0,
      tolerance: 0.05, of: exposed_as_1, per: sensitive_patterns, where: *cr}
-  - {source: Section 3.8, claim: Algorithm 8 has the effect of distortion (share back when ? is 0), published: 0,
+  - {source: Section 3.8, claim: Algorithm 8 has the effect of distortion (share back if read as 0), published: 0,
      tolerance: 0.05, of: exposed_as_0, per: sensitive_patterns, where: *cr2}
   - {source: Section 3.5, claim: Distortion creates rules (mean number), published: many, above: 1, of: ghost,
      where: {algorithm: [verykios_1a, verykios_1b, verykios_2b]}}

@@ -19,7 +19,7 @@ grid:
     seed: range(8)
   - part: rows
     algorithm: *methods
-    dataset.rows: [5000, 10000, 20000, 40000]
+    dataset.rows: [5000, 10000, 15000, 20000]
     sensitive.disjoint: true
     sensitive.max_items: 3
     seed: range(4)

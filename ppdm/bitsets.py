@@ -4,7 +4,7 @@ import numpy as np
 
 from ppdm.cells import Cells
 from ppdm.errors import BudgetExceeded
-from ppdm.jit import kernel, popcount
+from ppdm.jit import helper, kernel, popcount
 
 MAX_HOLDINGS = 150_000_000
 
@@ -97,7 +97,7 @@ def _fill(cells: Cells, slot: np.ndarray, bits: np.ndarray) -> None:
                 gathered[bitset] = 0
 
 
-@kernel
+@helper
 def _intersect(bits: np.ndarray, itemsets: Cells, itemset: int, shared: np.ndarray) -> None:
     shared.fill(~np.uint64(0))
     for cell in range(itemsets.starts[itemset], itemsets.starts[itemset + 1]):

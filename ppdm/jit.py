@@ -16,20 +16,16 @@ from numba.extending import intrinsic
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
 def kernel(function: Function) -> Function:
-    return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(Function, njit(cache=True, **_OPTIONS)(function))
 
 
-def lean_kernel(function: Function) -> Function:
-    """A kernel that allocates nothing, and so can skip reference counts and be inlined."""
-    options = {
-        "cache": True,
-        "nogil": True,
-        "error_model": "numpy",
-        "_nrt": False,
-        "forceinline": True,
-    }
-    return cast(Function, njit(**options)(function))
+def helper(function: Function) -> Function:
+    """A function that only kernels call, and that allocates nothing. It compiles and runs faster."""
+    return cast(Function, njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function))
 
 
 class _CompilerClock(event.Listener):

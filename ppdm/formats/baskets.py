@@ -45,7 +45,7 @@ class Baskets(Layout):
         for place in dict.fromkeys([*used[:3], *used[-1:]] if len(used) > 1 else ()):
             apart = set(sample[:, place]).isdisjoint(np.delete(sample, place, axis=1).ravel())
             unique = apart and grid.is_unique(place) and len(set(sample.ravel())) < filled.sum()
-            named = grid.header is not None and is_id_name((grid.header + [""] * grid.width)[place])
+            named = grid.header is not None and is_id_name(grid.heading(place))
             numbered = len(sample) >= 20 or all(
                 any(map(str.isdigit, text)) for text in sample[:, place]
             )

@@ -22,30 +22,12 @@ class Columns(Layout):
         grid.check_within_header()
         folded = pd.Series(grid.sheet.texts).str.casefold()
         self.is_yes, self.is_no = folded.isin(YES).to_numpy(), folded.isin(NO).to_numpy()
-        header = (grid.header or []) + [""] * grid.width
         is_flag = (self.is_yes | self.is_no)[grid.matrix].all(axis=0)
+        self.ids = list(map(grid.place, options.id))
+        self.ids = self.ids or [p for p in range(grid.width) if self._is_id(p, is_flag[p])]
+        self.remarks += [f"ids in column {grid.names[place]}" for place in self.ids]
         unused = ~grid.sheet.is_filled[grid.matrix].any(axis=0)
-        self.ids = list(map(grid.place, options.id)) + [
-            place
-            for place in range(grid.width)
-            if (not header[place] and unused[place])
-            or (
-                not options.id
-                and grid.is_unique(place)
-                and len(grid.body) > 1
-                and (
-                    (grid.header and is_id_name(header[place]))
-                    or (
-                        options.format == "onehot"
-                        and not is_flag[place]
-                        and (place == 0 or not grid.sample[0, place].isdecimal())
-                    )
-                )
-            )
-        ]
-        self.remarks += [
-            f"ids in column {grid.names[place]}" for place in self.ids if not unused[place]
-        ]
+        self.ids += [p for p in np.flatnonzero(unused) if not grid.heading(p)]
         mined = [place for place in range(grid.width) if place not in self.ids]
         mixed = self.container.suffix == ".arff" and options.format == "onehot"
         self.flags = [place for place in mined if is_flag[place] and options.format == "onehot"]
@@ -76,6 +58,15 @@ class Columns(Layout):
                 )
             return flags
         return self._table(sorted(rest + self.ids), flags if self.flags else None)
+
+    def _is_id(self, place: int, is_flag: bool) -> bool:
+        grid = self.grid
+        if len(grid.body) < 2 or not grid.is_unique(place):
+            return False
+        if grid.header and is_id_name(grid.heading(place)):
+            return True
+        among_flags = self.options.format == "onehot" and self.container.suffix != ".arff"
+        return among_flags and not is_flag and (place == 0 or not grid.sample[0, place].isdecimal())
 
     def _table(self, places: list[int], flags: Transactions | None) -> Transactions:
         grid, options = self.grid, self.options

@@ -27,7 +27,8 @@ def with_shape(grid: Grid, options: Options, *, spaced: bool) -> Options:
 
     names, given = grid.names, set(map(grid.place, options.id))
     used = [place for place in range(grid.width) if (grid.sample[:, place] != "").any()]
-    flags = [place for place in used if grid.is_flag(place) and place not in given]
+    items = [p for p in used if ITEM_NAME.fullmatch(plain(names[p])) and not grid.is_flag(p)]
+    flags = [p for p in used if grid.is_flag(p) and p not in given and not items]
     others = [p for p in used if p not in flags and p not in given and not grid.is_unique(p)]
     if flags and (not others or (len(others) == 1 and _is_tally(grid, others[0], flags))):
         return replace(options, format="onehot")
@@ -42,7 +43,6 @@ def with_shape(grid: Grid, options: Options, *, spaced: bool) -> Options:
             "or --format onehot with --id for each column that is no item."
         )
 
-    items = [place for place in used if ITEM_NAME.fullmatch(plain(names[place]))]
     keys = [
         place
         for place in used

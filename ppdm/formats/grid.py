@@ -1,4 +1,4 @@
-"""A sheet's title lines, header and body, and what its columns look like."""
+"""A sheet's header and body, and what its columns look like."""
 
 import re
 from dataclasses import dataclass
@@ -8,12 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ppdm.errors import PpdmError, unknown
-from ppdm.formats.options import Options
 from ppdm.formats.sheet import Sheet
-from ppdm.formats.text import COMMENT_MARKS
 
-LONGEST_ROW = 50_000
-_SAMPLE_ROWS, _TITLE_LINES = 2000, 8
+_SAMPLE_ROWS = 2000
 YES = {"1", "1.0", "1,0", "true", "t", "yes", "y", "x", "wahr", "vrai", "verdadero", "vero", "ja"}
 NO = {"", "0", "0.0", "0,0", "false", "f", "no", "n", "falsch", "faux", "falso", "nein"}
 _NUMBER = r"(?:id|no|nr|num|number|key)?"
@@ -45,39 +42,16 @@ class Grid:
     n_titles: int = 0
     n_blank: int = 0
 
-    @classmethod
-    def of(cls, sheet: Sheet, options: Options, *, spaced: bool) -> "Grid":
-        """With `spaced`, this is FIMI or SPMF text, whose comment lines hold no data."""
-        cells = sheet.cells
-        if cells.lengths.max(initial=0) > LONGEST_ROW:
-            raise PpdmError(f"A line holds over {LONGEST_ROW:,} values. Are line breaks missing?")
-        has_data = cells.count_where(sheet.is_filled) > 0
-        blank = ~has_data
-        if spaced:
-            comment = np.array([text.startswith(COMMENT_MARKS) for text in sheet.texts])
-            has_data[has_data] = ~comment[cells.codes[cells.starts[:-1][has_data]]]
-        has_data[: options.skip or 0] = False
-        if not len(rows := np.flatnonzero(has_data)):
-            raise PpdmError("There is no data in it.")
-        n_titles, has_header = _top_of(cls(sheet, None, rows), options, spaced)
-        body = rows[n_titles + has_header :]
-        if not len(body):
-            raise PpdmError("There is a header, but no data under it.")
-        first = rows[n_titles]
-        blank[: first + has_header] = False
-        if options.keep_empty:
-            body = np.union1d(body, np.flatnonzero(blank))
-        n_blank = 0 if options.keep_empty else int(blank.sum())
-        return cls(sheet, sheet.row(first) if has_header else None, body, int(first), n_blank)
-
     @cached_property
     def width(self) -> int:
         return max(int(self.sheet.cells.lengths[self.body].max()), len(self.header or ()))
 
     @cached_property
     def names(self) -> list[str]:
-        given = (self.header or []) + [""] * self.width
-        return [given[place] or str(place + 1) for place in range(self.width)]
+        return [self.heading(place) or str(place + 1) for place in range(self.width)]
+
+    def heading(self, place: int) -> str:
+        return self.header[place] if self.header and place < len(self.header) else ""
 
     @cached_property
     def matrix(self) -> np.ndarray:
@@ -106,14 +80,13 @@ class Grid:
     def check_within_header(self) -> None:
         """A separator inside an unquoted value shifts the rest of its line."""
         lengths = self.sheet.cells.lengths[self.body]
-        if self.header and len(longer := np.flatnonzero(lengths > len(self.header))):
-            if (
-                spilled := self.sheet.is_filled[self.matrix[longer, len(self.header) :]].any(axis=1)
-            ).any():
-                raise PpdmError(
-                    f"Line {self.line(longer[spilled.argmax()])} has more values than the header has names. "
-                    "Is a separator inside a value unquoted?"
-                )
+        n_names = len(self.header) if self.header else self.width
+        longer = np.flatnonzero(lengths > n_names)
+        if (spilled := self.sheet.is_filled[self.matrix[longer, n_names:]].any(axis=1)).any():
+            raise PpdmError(
+                f"Line {self.line(longer[spilled.argmax()])} has more values than the header "
+                "has names. Is a separator inside a value unquoted?"
+            )
 
     def is_unique(self, place: int) -> bool:
         return len(set(self.sample[:, place]) - {""}) == len(self.sample)
@@ -143,92 +116,3 @@ class Grid:
             and np.mean(repeats) < (0.5 if uneven else 0.2)
             and (shared or (uneven and not self.header))
         )
-
-
-def _top_of(whole: Grid, options: Options, spaced: bool) -> tuple[int, bool]:
-    """How many title lines there are, and whether a header follows them."""
-    sheet, rows = whole.sheet, whole.body
-    top = [[text for text in sheet.row(row) if text] for row in rows[:_TITLE_LINES]]
-    uses = pd.Series(sheet.cells.tally(len(sheet.values))).groupby(sheet.texts, sort=False).sum()
-    fresh = [bool((uses[row] == 1).all()) for row in top]
-    for n_titles in range(len(top) if options.skip is None else 1):
-        above = top[:n_titles]
-        if spaced:
-            if not all(any(not word.isdecimal() for word in row) for row in above):
-                break
-        elif any(len(row) > 2 or len(row) >= len(top[n_titles]) for row in above) or not all(
-            fresh[:n_titles]
-        ):
-            continue
-        below = Grid(sheet, sheet.row(rows[n_titles]), rows[n_titles + 1 :])
-        if (
-            options.header is not False
-            and len(below.body)
-            and _is_header(below, fresh[n_titles], options, spaced)
-        ):
-            return n_titles, True
-    if options.header or options.skip is not None:
-        return 0, bool(options.header)
-
-    n_titles = 0
-    if spaced:  # words above nothing but numbers
-        wordy = [any(not word.isdecimal() for word in row) for row in top]
-        n_titles = wordy.index(False) if False in wordy else 0
-        return n_titles * all(
-            text.isdecimal() or text in "".join(map("".join, top[:n_titles])) for text in uses.index
-        ), False
-    while n_titles < len(top) - 1 and fresh[n_titles] and len(top[n_titles]) == 1:
-        n_titles += 1
-        if rows[n_titles] > rows[n_titles - 1] + 1 or top[n_titles - 1][0].startswith("#"):
-            return n_titles, False
-    if n_titles and len(top[0][0].split()) >= 3 and not options.format:
-        raise PpdmError(
-            f"Is {top[0][0]!r} a title (give --skip {rows[n_titles]}) or a basket (--skip 0)?"
-        )
-    return 0, False
-
-
-def _is_header(grid: Grid, fresh: bool, options: Options, spaced: bool) -> bool:
-    """`fresh` says that none of the names is also a value."""
-    assert grid.header is not None
-    names = [name for name in grid.header if name]
-    used = int((grid.sample != "").any(axis=0).sum())
-    spans = len(names) >= used - 1 and len(names) >= min(used, 2)
-    if options.header and options.skip is not None:
-        return True
-    if options.item is not None and not str(options.item).isdecimal():
-        return str(options.item).strip().casefold() in map(str.casefold, names)
-    if options.format == "fimi" or (spaced and not options.format and len(names) != used):
-        return False
-    if (
-        spans
-        and sum(map(grid.is_flag, range(grid.width))) > grid.width / 2
-        and not {n.casefold() for n in names} <= YES | NO
-        and not grid.looks_like_baskets
-    ):
-        return True
-    if options.header or options.format in ("long", "onehot", "table"):
-        recurring = sum(
-            name in grid.sample[:, place] for place, name in enumerate(grid.header) if name
-        )
-        return spans and (bool(options.header) or recurring <= len(names) // 4)
-    known = [
-        any(kind.fullmatch(plain(name)) for kind in (ID_NAME, ITEM_NAME, SLOT_NAME))
-        for name in names
-    ]
-    numbered = [name.isdecimal() for name in names if SLOT_NAME.fullmatch(plain(name)) is None]
-    if (
-        fresh
-        and 2 * sum(known) >= len(names)
-        and (spans or len(names) > 1 or not numbered[:1] == [True])
-    ):
-        return spans or grid.looks_like_baskets
-    if len(names) > 2 and names == list(map(str, range(len(names)))) and not spaced:
-        return spans and fresh
-    if not spans or all(name.isdecimal() for name in names):
-        return False
-    if grid.looks_like_baskets:
-        return (
-            fresh and len(grid.body) >= 20 and len(set(grid.sample.ravel())) < grid.sample.size / 20
-        )
-    return fresh and len(set(grid.sample.ravel())) < grid.sample.size

@@ -15,7 +15,7 @@ from ppdm.formats.baskets import Baskets
 from ppdm.formats.columns import Columns
 from ppdm.formats.detect import with_shape
 from ppdm.formats.excel import read_excel
-from ppdm.formats.grid import Grid
+from ppdm.formats.headers import grid_of
 from ppdm.formats.layout import Layout
 from ppdm.formats.long import Long
 from ppdm.formats.options import Options
@@ -90,7 +90,7 @@ def parse(
     spaced = getattr(container, "sep", None) == " "
     if container.suffix in (".arff", ".parquet"):
         options = replace(options, header=True, skip=0, keep_empty=True)
-    grid = Grid.of(sheet, options, spaced=spaced)
+    grid = grid_of(sheet, options, spaced=spaced)
     if container.suffix == ".arff" and not (options.format or options.item):
         n_flags = sum(map(grid.is_flag, range(grid.width)))
         options = replace(options, format="onehot" if n_flags > grid.width / 2 else "table")

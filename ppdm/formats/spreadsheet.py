@@ -7,7 +7,7 @@ import pandas as pd
 
 from ppdm.paths import atomic
 
-_FORMULA = r"^('*(?:[=+@\t\r]|-(?![\d.e-]+$)))"
+_FORMULA = r"^('*(?:[=+@\t\r]|-(?![\d.e, -]+$)))"
 
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:

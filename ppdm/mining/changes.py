@@ -66,9 +66,10 @@ class Changes:
 
     @cached_property
     def itemsets(self) -> Change:
-        """For sensitive rules, it is their itemsets that count as sensitive here."""
+        """Where only rules are sensitive, their itemsets count as sensitive here."""
         marked = np.zeros((2, len(self._before) + 1), bool)  # the spare place takes the -1s
-        marked[0, self._before.nodes(pattern.items for pattern in self._sensitive)] = True
+        named = [p for p in self._sensitive if isinstance(p, Itemset)] or self._sensitive
+        marked[0, self._before.nodes(pattern.items for pattern in named)] = True
         marked[1, self._origin] = True
         sensitive, kept = marked[:, :-1]
         forced = self._doomed & ~sensitive

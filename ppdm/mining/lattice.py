@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ppdm.cells import Cells
-from ppdm.jit import kernel
+from ppdm.jit import helper, kernel
 from ppdm.mining.eclat import COUNT, MAX_LENGTH, PARENT, RANK
 
 
@@ -19,7 +19,7 @@ class Lattice(NamedTuple):
     subsets: np.ndarray  # the node that is left without each of them; -1 for the empty set
 
 
-@kernel
+@helper
 def _child(tree: np.ndarray, children: np.ndarray, node: int, rank: int) -> int:
     if node < 0:
         return rank

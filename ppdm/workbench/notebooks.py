@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ppdm.errors import PpdmError
-from ppdm.paths import PACKAGE, ROOT, cache_folder
+from ppdm.paths import PACKAGE, ROOT
 from ppdm.workbench.config import workspace
 
 _COPIED = ("conf", "experiments", "notebooks")
@@ -35,10 +35,7 @@ def execute(source: Path, target: Path, parameters: dict[str, Any]) -> None:
             parameters,
             kernel_name="python3",
             km=manager,
-            extra_arguments=[
-                "--HistoryManager.enabled=False",
-                f"--ipython-dir={cache_folder() / 'ipython'}",
-            ],
+            extra_arguments=["--HistoryManager.enabled=False", f"--ipython-dir={sockets}"],
             progress_bar=False,
             request_save_on_cell_execute=False,
             autosave_cell_every=0,

@@ -1,11 +1,11 @@
 """Run a grid of trials."""
 
 import sys
-import threading
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import ExitStack, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 from ppdm.errors import DatasetUnavailable, PpdmError
 from ppdm.release import Release
+from ppdm.sources.named import load
 from ppdm.thresholds import whole_number
 from ppdm.transactions import Transactions
 from ppdm.warmup import ensure_compiled
@@ -33,11 +34,12 @@ class Planned(NamedTuple):
 def plan(config: Config, grid: Any) -> Iterator[Planned | Row]:
     """Each trial with its data, loaded once; or the row of a trial that has to be skipped."""
     loaded: dict[str, Transactions | DatasetUnavailable] = {}
+    whole = cache(load)  # the first rows of a dataset are often asked for at many lengths
     for settings in expand(config, grid or {}):
         dataset = settings["dataset"]
         if (key := f"{dataset}{id(dataset.get('data'))}") not in loaded:
             try:
-                loaded[key] = load_dataset(dataset)
+                loaded[key] = load_dataset(dataset, whole)
             except DatasetUnavailable as error:
                 if not config["skip_unavailable"]:
                     raise
@@ -69,9 +71,9 @@ def sweep(
     n_workers = cpu_count() if n_workers is None else whole_number(n_workers, "workers", 1)
     ensure_compiled()
     planned = list(plan(config, config["grid"] if grid is None else grid))
-    cache = TrialCache() if config["cache"] else None
+    store = TrialCache() if config["cache"] else None
     jobs = {place: each for place, each in enumerate(planned) if isinstance(each, Planned)}
-    paths = {place: cache and cache.path(*job) for place, job in jobs.items()}
+    paths = {place: store and store.path(*job) for place, job in jobs.items()}
     outcomes = {place: found for place in jobs if (found := TrialCache.get(paths[place]))}
     n_cached, shared = len(outcomes), {}
     # Trials with the same data and thresholds run in a row, so that each worker mines once.
@@ -97,13 +99,15 @@ def sweep(
             outcomes[place] = outcome
             bar.update()
 
-        for timed, lanes in ((False, n_workers), (True, 1)):
-            queue = deque(
-                (place, jobs[place])
-                for place in left
-                if bool(jobs[place].trial.description["timed"]) == timed
-            )
-            _work_off(queue, lanes, time_limit, finish)
+        workers = [Worker() for _ in range(n_workers)]
+        with ExitStack() as stack:
+            for worker in workers:
+                stack.callback(worker.close)
+            for timed, team in ((False, workers), (True, workers[:1])):
+                due = (
+                    place for place in left if bool(jobs[place].trial.description["timed"]) == timed
+                )
+                _work_off(deque((place, jobs[place]) for place in due), team, time_limit, finish)
 
     results = tidy(
         (jobs[place].trial.description | outcomes[place] if isinstance(each, Planned) else each)
@@ -124,25 +128,24 @@ def summary_of(results: pd.DataFrame) -> str:
 
 def _work_off(
     queue: deque[tuple[int, Planned]],
-    n_lanes: int,
+    workers: list[Worker],
     time_limit: float | None,
     finish: Callable[[int, Row], None],
 ) -> None:
-    workers, stopping = [Worker() for _ in range(min(n_lanes, len(queue)))], threading.Event()
-
     def lane(worker: Worker) -> None:
-        with closing(worker), suppress(IndexError):
-            while not stopping.is_set():
+        with suppress(IndexError):
+            while True:
                 place, job = queue.popleft()
                 finish(place, worker.run(*job, time_limit))
 
-    with ThreadPoolExecutor(max(len(workers), 1)) as pool:
+    with ThreadPoolExecutor(len(workers)) as pool:
         try:
             list(pool.map(lane, workers))
-        finally:
-            stopping.set()
+        except BaseException:
+            queue.clear()
             for worker in workers:
                 worker.kill()
+            raise
 
 
 def run_trial(config: Any = None, *, output: str | Path | None = None) -> Release:

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -14,6 +15,7 @@ from ppdm.hiding.catalogue import Algorithm, find_algorithm
 from ppdm.patterns import Pattern, Rule, patterns_in
 from ppdm.quality import Asset, Quality, read_asset
 from ppdm.release import Release, evaluate, hide
+from ppdm.sources.downloads import DOWNLOADS
 from ppdm.sources.draws import draw_patterns
 from ppdm.sources.named import load
 from ppdm.thresholds import Thresholds, share, whole_number
@@ -50,9 +52,12 @@ def _given(settings: Config) -> Config:
     return {key: value for key, value in settings.items() if value is not None}
 
 
-def load_dataset(settings: Config) -> Transactions:
+def load_dataset(settings: Config, whole: Callable[[str], Transactions] = load) -> Transactions:
+    """`whole` loads a download, and may remember it."""
     options = {key: value for key, value in _given(settings).items() if key != "usual"}
     name = options.pop("name")
+    if name in DOWNLOADS and options.keys() == {"rows"}:
+        return whole(name).head(options["rows"])
     if name not in ("file", "memory"):
         return load(name, **options)
     rows = options.pop("rows", None)

@@ -11,7 +11,7 @@ from ppdm.hiding import steps
 from ppdm.hiding.catalogue import algorithm
 from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
-from ppdm.jit import kernel
+from ppdm.jit import helper, kernel
 from ppdm.mining import positive_border
 from ppdm.patterns import Itemset
 
@@ -110,7 +110,7 @@ def _max_min(draft: Draft, problem: Problem, *, sparing: bool) -> None:
         border.hide(itemset, _strongest_weakest, sparing)
 
 
-@kernel
+@helper
 def _weight(contest: _Contest, itemset: int) -> float:
     original, count, min_count = (
         contest.original[itemset],

@@ -11,7 +11,7 @@ from ppdm.hiding import steps
 from ppdm.hiding.catalogue import algorithm
 from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
-from ppdm.jit import kernel
+from ppdm.jit import helper, kernel
 
 
 class _Ledger(NamedTuple):
@@ -49,14 +49,14 @@ def fhsar(draft: Draft, problem: Problem) -> None:
         draft.remove(data.labels[item], rows[places[items == item]])
 
 
-@kernel
+@helper
 def _minable(ledger: _Ledger, rule: int, fewer_antecedents: int) -> bool:
     min_count, p, q = ledger.limits
     count = ledger.counts[2 * rule]
     return count >= min_count and count * q >= (ledger.counts[2 * rule + 1] - fewer_antecedents) * p
 
 
-@kernel
+@helper
 def _weigh(ledger: _Ledger, row: int, tally: np.ndarray) -> tuple[float, int]:
     """The row's weight, as a negated logarithm, and its victim: -1 if it has none."""
     members, held = (

@@ -157,7 +157,7 @@ class _Search:
 
     def untangle_constraints(self, effort: float) -> None:
         """Options are priced one by one, but two in a row may break a constraint together."""
-        for _ in range(3):
+        for _ in range(6):
             rows, broken = _violations(self._edited(), self.problem)
             guilty = np.flatnonzero(
                 self.taken & np.isin(self.options.rows, rows[broken.any(axis=0)])
@@ -165,9 +165,18 @@ class _Search:
             guilty = guilty[self.options.penalties[guilty] < _VIOLATION_PRICE]
             if not len(guilty) or self.stop[0]:
                 return
-            later = guilty[np.diff(self.options.rows[guilty], prepend=-1) == 0]
-            self.options.penalties[later] += _VIOLATION_PRICE
-            self.taken[later] = False
+            # The later of the two is barred wherever both are offered, or the search would only move.
+            rows, items = (
+                self.options.rows,
+                self.options.removed + (self.options.added.astype(np.int64) << 32),
+            )
+            second = np.flatnonzero(np.diff(rows[guilty]) == 0) + 1
+            for earlier, later in np.unique(
+                np.c_[items[guilty[second - 1]], items[guilty[second]]], axis=0
+            ):
+                barred = (items == later) & np.isin(rows, rows[items == earlier])
+                self.options.penalties[barred] += _VIOLATION_PRICE
+                self.taken[barred] = False
             self._run(Race.onward, _MENDING, effort)
 
     def _edited(self) -> Draft:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ppdm.cells import Cells
 from ppdm.hiding.search.model import Entries
-from ppdm.jit import kernel, lean_kernel, popcount
+from ppdm.jit import helper, kernel, popcount
 
 # The places in a walk's `tally`.
 RANDOM, WORK, N_TOUCHED, N_LOGGED, EDITS = range(5)
@@ -63,7 +63,7 @@ class Climate(NamedTuple):
     work: int
 
 
-@lean_kernel
+@helper
 def _random(walk: Walk, bound: int) -> int:
     # Unsigned, since the compiler may assume that a signed product never wraps.
     state = np.uint64(walk.tally[RANDOM]) * np.uint64(6364136223846793005) + np.uint64(1)
@@ -71,20 +71,20 @@ def _random(walk: Walk, bound: int) -> int:
     return (np.int64(state >> np.uint64(32)) * bound) >> 32
 
 
-@lean_kernel
+@helper
 def _random_bit(walk: Walk, bits: int) -> int:
     for _ in range(_random(walk, popcount(np.uint64(bits)))):
         bits &= bits - 1
     return bits & -bits
 
 
-@lean_kernel
+@helper
 def _bar(count: int, limits: tuple[int, int, int]) -> int:
     min_count, p, q = limits
     return min_count if count * p <= min_count * q else (count * p + q - 1) // q
 
 
-@lean_kernel
+@helper
 def _excess(land: Terrain, walk: Walk, pattern: int) -> int:
     """How many more rows a sensitive pattern must lose."""
     whole, antecedent = 2 * pattern, 2 * pattern + 1
@@ -92,7 +92,7 @@ def _excess(land: Terrain, walk: Walk, pattern: int) -> int:
     return walk.counts[whole] + walk.shifts[whole] + land.depths[pattern] - bar + 1
 
 
-@kernel
+@helper
 def _rows_to_hide(
     land: Terrain, walk: Walk, pattern: int, group: int, bit: int, excess: int
 ) -> int:
@@ -113,7 +113,7 @@ def _rows_to_hide(
     return min(needed, walk.sizes[group]) if excess > 0 and needed < 2**62 else 0
 
 
-@kernel
+@helper
 def _flip(land: Terrain, walk: Walk, group: int, bits: int, n_rows: int) -> float:
     """Flip `bits` in some rows of a group. Returns the change in the edits' price."""
     tally, entries, own = walk.tally, land.entries, land.group_class[group]
@@ -164,7 +164,7 @@ def _flip(land: Terrain, walk: Walk, group: int, bits: int, n_rows: int) -> floa
     return price * n_rows
 
 
-@kernel
+@helper
 def _find(land: Terrain, walk: Walk, node: int, held: bool, tries: int) -> tuple[int, int]:
     """A group that holds a node, or does not, and the bits that change that."""
     first = land.node_entries.starts[node]
@@ -184,10 +184,10 @@ def _find(land: Terrain, walk: Walk, node: int, held: bool, tries: int) -> tuple
         walk.tally[WORK] += 15 + land.group_starts[own + 1] - lowest
         if n_found:
             return found, _random_bit(walk, bits) if held else bits
-    return -1, 0
+    return np.int64(-1), np.int64(0)
 
 
-@kernel
+@helper
 def _settle(walk: Walk, keep: bool, edits_before: int) -> None:
     for place in range(walk.tally[N_TOUCHED]):
         node = walk.touched[place]
@@ -204,7 +204,7 @@ def _settle(walk: Walk, keep: bool, edits_before: int) -> None:
     walk.tally[N_TOUCHED] = walk.tally[N_LOGGED] = 0
 
 
-@lean_kernel
+@helper
 def _loss(margin: int, weight: np.float32, width: np.float32) -> np.float32:
     """A step from 0 to the weight's size, with long tails that tell the search where the edge is."""
     distance = np.float32(margin) + np.float32(0.5)
@@ -232,7 +232,7 @@ def price_nodes(land: Terrain, walk: Walk, width: np.float32) -> None:
     walk.tally[WORK] += 2 * _WORK_A_PATTERN * len(land.whole)
 
 
-@kernel
+@helper
 def _harm(land: Terrain, walk: Walk, width: np.float32) -> float:
     """By how much the move under way raises the smoothed count of side effects."""
     counts, shifts, bars, harm, n_seen = walk.counts, walk.shifts, walk.bars, 0.0, 0
@@ -265,7 +265,7 @@ def _harm(land: Terrain, walk: Walk, width: np.float32) -> float:
     return harm
 
 
-@kernel
+@helper
 def _exposed(land: Terrain, walk: Walk) -> int:
     """A sensitive pattern that the move under way has exposed, or -1."""
     n_nodes, found, n_found = 2 * len(land.depths), -1, 0
@@ -282,7 +282,7 @@ def _exposed(land: Terrain, walk: Walk) -> int:
     return found
 
 
-@kernel
+@helper
 def _propose(land: Terrain, walk: Walk, troubled: np.ndarray) -> tuple[int, int]:
     """A group and the bits to flip: to help a troubled pattern, to undo or swap an edit, or any."""
     kind = _random(walk, 100)
@@ -311,10 +311,10 @@ def _propose(land: Terrain, walk: Walk, troubled: np.ndarray) -> tuple[int, int]
             if kind >= 90:
                 return group, any_bit
             return group, _random_bit(walk, state) | (any_bit if kind >= 65 else 0)
-    return -1, 0
+    return np.int64(-1), np.int64(0)
 
 
-@kernel
+@helper
 def _move(land: Terrain, walk: Walk, most_rows: int, troubled: np.ndarray) -> float:
     """Make a random change and hide what it exposed. Returns the change in the edits' price."""
     group, bits = _propose(land, walk, troubled)
@@ -418,7 +418,7 @@ def flip_in_order(
     for pattern in range(len(goals)):
         goals[pattern] = int(max(_excess(land, walk, pattern), 0) * (1 - share))
     for group in groups:
-        own, n_rows = land.group_class[group], 0
+        own, n_rows = land.group_class[group], np.int64(0)
         for entry in range(entries.starts[own], entries.starts[own + 1]):
             pattern = np.int64(entries.nodes[entry]) >> 1
             if pattern >= len(goals):
@@ -438,7 +438,7 @@ def dilute(land: Terrain, walk: Walk, pattern: int) -> None:
     """Hide a rule by adding its antecedent to other rows, as far as those last."""
     n_misses = 0
     while _excess(land, walk, pattern) > 0 and n_misses < _TRIES:
-        best, fewest = -1, 0
+        best, fewest = np.int64(-1), np.int64(0)
         for _ in range(8):
             group, bits = _find(land, walk, 2 * pattern + 1, np.bool_(False), np.int64(_TRIES))
             if group >= 0 and (best < 0 or popcount(np.uint64(bits)) < popcount(np.uint64(fewest))):

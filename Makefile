@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: reproduce test lint wheel-check bounds-check benchmark reference
+
+reproduce: .venv/.ready
+	$(BIN)/ppdm reproduce
+
+test: .venv/.ready
+	$(BIN)/python -c "from ppdm.warmup import ensure_compiled; ensure_compiled()"
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+
+lint: .venv/.ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+wheel-check: .venv/.ready
+	$(BIN)/python scripts/check_wheel.py
+
+# A cache of its own, or numba would reuse the kernels that were compiled without the checks.
+bounds-check: .venv/.ready
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(CURDIR)/.venv/bounds-checked $(MAKE) test
+
+benchmark: .venv/.peers
+	$(BIN)/python -m benchmarks
+
+reference: .venv/.ready
+	$(BIN)/python scripts/refresh_reference.py
+
+.venv/.ready: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --editable ".[dev]"
+	touch $@
+
+.venv/.peers: .venv/.ready
+	$(INSTALL) --editable ".[bench]"
+	touch $@

@@ -1,0 +1,124 @@
+"""Where a sheet's data begins: under any title lines, and under a header if it has one."""
+
+import numpy as np
+import pandas as pd
+
+from ppdm.errors import PpdmError
+from ppdm.formats.grid import ID_NAME, ITEM_NAME, NO, SLOT_NAME, YES, Grid, plain
+from ppdm.formats.options import Options
+from ppdm.formats.sheet import Sheet
+from ppdm.formats.text import COMMENT_MARKS
+
+LONGEST_ROW, _TITLE_LINES = 50_000, 8
+
+
+def grid_of(sheet: Sheet, options: Options, *, spaced: bool) -> Grid:
+    """With `spaced`, this is FIMI or SPMF text, whose comment lines hold no data."""
+    cells = sheet.cells
+    if cells.lengths.max(initial=0) > LONGEST_ROW:
+        raise PpdmError(f"A line holds over {LONGEST_ROW:,} values. Are line breaks missing?")
+    has_data = cells.count_where(sheet.is_filled) > 0
+    blank = ~has_data
+    if spaced:
+        comment = np.array([text.startswith(COMMENT_MARKS) for text in sheet.texts])
+        has_data[has_data] = ~comment[cells.codes[cells.starts[:-1][has_data]]]
+    has_data[: options.skip or 0] = False
+    if not len(rows := np.flatnonzero(has_data)):
+        raise PpdmError("There is no data in it.")
+    n_titles, has_header = _Top(sheet, rows, options, spaced).divide()
+    first, body = int(rows[n_titles]), rows[n_titles + has_header :]
+    if not len(body):
+        raise PpdmError("There is a header, but no data under it.")
+    blank[: first + has_header] = False
+    if options.keep_empty:
+        body, blank = np.union1d(body, np.flatnonzero(blank)), blank[:0]
+    return Grid(sheet, sheet.row(first) if has_header else None, body, first, int(blank.sum()))
+
+
+class _Top:
+    """The first lines that hold anything. A line is *fresh* if none of its values comes again."""
+
+    def __init__(self, sheet: Sheet, rows: np.ndarray, options: Options, spaced: bool) -> None:
+        self.sheet, self.rows, self.options, self.spaced = sheet, rows, options, spaced
+        self.lines = [[text for text in sheet.row(row) if text] for row in rows[:_TITLE_LINES]]
+        self.uses = sheet.cells.tally(len(sheet.values))
+        known = pd.Index(sheet.texts).isin([text for line in self.lines for text in line])
+        uses = pd.Series(self.uses[known]).groupby(sheet.texts[known]).sum()
+        self.fresh = [bool((uses[line] == 1).all()) for line in self.lines]
+
+    def divide(self) -> tuple[int, bool]:
+        """How many title lines there are, and whether a header follows them."""
+        options = self.options
+        if options.skip is not None and options.header is not None:
+            return 0, options.header
+        n_candidates = min(len(self.lines), len(self.rows) - 1) * (options.header is not False)
+        for place in range(n_candidates if options.skip is None else min(n_candidates, 1)):
+            if self._are_titles(place) and self._is_header(place):
+                return place, True
+        if options.header or options.skip is not None:
+            return 0, bool(options.header)
+        return self._words_above_numbers() if self.spaced else self._titles_above_baskets(), False
+
+    def _are_titles(self, n_lines: int) -> bool:
+        above = self.lines[:n_lines]
+        if self.spaced:
+            return not any("".join(line).isdecimal() for line in above)
+        longest = min(2, len(self.lines[n_lines]) - 1)
+        return all(self.fresh[:n_lines]) and all(len(line) <= longest for line in above)
+
+    def _words_above_numbers(self) -> int:
+        numeric = ["".join(line).isdecimal() for line in self.lines]
+        n_titles = numeric.index(True) if any(numeric) else 0
+        words = np.array([bool(text) and not text.isdecimal() for text in self.sheet.texts])
+        return (
+            n_titles * (not self.sheet.cells.count_where(words)[self.rows[n_titles:]].any())
+            if n_titles
+            else 0
+        )
+
+    def _titles_above_baskets(self) -> int:
+        """A title looks like a basket of one rare item, unless a blank line or a # marks it."""
+        n_titles, lines, rows = 0, self.lines, self.rows
+        while n_titles < len(lines) - 1 and self.fresh[n_titles] and len(lines[n_titles]) == 1:
+            n_titles += 1
+            if rows[n_titles] > rows[n_titles - 1] + 1 or lines[n_titles - 1][0].startswith("#"):
+                return n_titles
+        if n_titles and len(lines[0][0].split()) >= 3:
+            raise PpdmError(
+                f"Is {lines[0][0]!r} a title (give --skip {rows[n_titles]}) or a basket (--skip 0)?"
+            )
+        return 0
+
+    def _is_header(self, place: int) -> bool:
+        options, names, fresh = self.options, self.lines[place], self.fresh[place]
+        grid = Grid(self.sheet, self.sheet.row(self.rows[place]), self.rows[place + 1 :])
+        n_used = int((grid.sample != "").any(axis=0).sum())
+        spans = len(names) >= max(n_used - 1, min(n_used, 2))  # an index column may have no name
+        if options.item is not None and not str(options.item).isdecimal():
+            return str(options.item).strip().casefold() in map(str.casefold, names)
+        if options.format == "fimi" or (
+            self.spaced and not options.format and len(names) != n_used
+        ):
+            return False
+
+        n_flags = sum(map(grid.is_flag, range(grid.width)))
+        if spans and n_flags > grid.width / 2 and not set(map(str.casefold, names)) <= YES | NO:
+            return (fresh and n_flags == grid.width) or not grid.looks_like_baskets
+        if options.header or options.format in ("long", "onehot", "table"):
+            n_recurring = sum(
+                grid.heading(p) in grid.sample[:, p] for p in range(grid.width) if grid.heading(p)
+            )
+            return spans and (bool(options.header) or n_recurring <= len(names) // 4)
+        if not fresh:
+            return False
+        kinds = (ID_NAME, ITEM_NAME, SLOT_NAME)
+        if 2 * sum(any(kind.fullmatch(plain(name)) for kind in kinds) for name in names) >= len(
+            names
+        ):
+            return spans or grid.looks_like_baskets
+        if "".join(names).isdecimal():  # pandas numbers the columns that have no names
+            return spans and not self.spaced and names == list(map(str, range(max(len(names), 3))))
+        n_values = len(set(grid.sample.ravel()))
+        if grid.looks_like_baskets:  # a first basket of nothing but unique items is then unlikely
+            return spans and len(grid.body) >= 20 and n_values < grid.sample.size / 20
+        return spans and n_values < grid.sample.size

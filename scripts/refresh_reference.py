@@ -1,0 +1,21 @@
+"""Rerun studies (by default all) and put their CSVs and figures in results/reference."""
+
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ppdm.workbench.studies import experiments, reproduce
+
+REFERENCE = Path(__file__).resolve().parent.parent / "results" / "reference"
+
+with TemporaryDirectory() as scratch:
+    if not reproduce(sys.argv[1:] or list(experiments()), Path(scratch)):
+        sys.exit("A study did not finish, so the reference is unchanged.")
+    for study in Path(scratch).iterdir():
+        shutil.rmtree(REFERENCE / study.name, ignore_errors=True)
+        shutil.copytree(
+            study,
+            REFERENCE / study.name,
+            ignore=shutil.ignore_patterns("*.ipynb", "*.pdf", "*.yaml"),
+        )

@@ -1,0 +1,70 @@
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, Phase, settings
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
+if SHARED.is_dir():
+    os.environ.setdefault("PPDM_DATA", str(SHARED / "data"))
+os.environ["PPDM_OFFLINE"] = "1"
+
+settings.register_profile(
+    "seeded",
+    phases=[Phase.explicit, Phase.generate],
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_cache(tmp_path_factory):
+    os.environ["PPDM_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture
+def public():
+    """The path of a public dataset; the test is skipped where it is not at hand."""
+
+    def path(name):
+        found = Path(os.environ.get("PPDM_DATA", "."), name)
+        return found if found.is_file() else pytest.skip(f"{name} is not in PPDM_DATA")
+
+    return path
+
+
+@pytest.fixture(scope="session")
+def referee():
+    path = SHARED / "problems" / "referee.py"
+    if not path.is_file() or not importlib.util.find_spec("fim"):
+        pytest.skip("the referee, or pyfim, is not at hand")
+    spec = importlib.util.spec_from_file_location("referee", path)
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs `ppdm` in an empty folder, and checks its exit status."""
+    program = shutil.which("ppdm", path=Path(sys.executable).parent)
+
+    def run(*arguments, status=0):
+        done = subprocess.run(
+            [program, *map(str, arguments)], cwd=tmp_path, capture_output=True, text=True
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    run.program = program
+    return run

@@ -1,0 +1,92 @@
+import brute
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ppdm
+
+CATALOGUE = ppdm.algorithms().query("paper != 'unpublished'")
+VARIANTS = [(name, {}) for name in CATALOGUE.index] + [
+    ("least_loss", {"allow_additions": True, "scatter": False}),
+    ("maxmin_rules", {"merge": False}),
+    ("dq_multi_rule", {"blocking": True}),
+    ("saygin_cr", {"decoys": True}),
+    ("random", {"confidence_only": True}),
+    ("swa", {"window": 3}),
+]
+every_algorithm = pytest.mark.parametrize(("name", "parameters"), VARIANTS, ids=str)
+
+
+def quick(name, parameters):
+    return parameters | {"effort": 0.02} if name == "least_loss" else parameters
+
+
+@every_algorithm
+def test_the_contract(name, parameters):
+    assert "keeps the contract" in ppdm.check_algorithm(
+        name, problems=12, **quick(name, parameters)
+    )
+
+
+@every_algorithm
+@settings(max_examples=25)
+@given(data=st.data())
+def test_releases_and_metrics_against_brute_force(name, parameters, data):
+    entry = CATALOGUE.loc[name]
+    rows, sensitive, thresholds = data.draw(
+        brute.problems(with_itemsets=entry.hides != "rules", most_rows=8)
+    )
+    release = ppdm.hide(
+        ppdm.Transactions(rows), sensitive, thresholds, name, **quick(name, parameters)
+    )
+    metrics = ppdm.evaluate(release, reading="as 0")
+    assert (metrics["exposed"], metrics["lost"], metrics["ghost"]) == brute.score(
+        rows, list(release.data), thresholds, sensitive
+    )
+    assert release.original.apply(release.edits) == release.data
+    assert not (entry.guarantee and release.exposed)
+
+
+@every_algorithm
+def test_nothing_to_hide_changes_nothing(name, parameters):
+    data, thresholds = ppdm.load("thesis_example"), ppdm.Thresholds(0.4, 0.5)
+    assert ppdm.hide(data, [], thresholds, name, **parameters).data == data
+
+
+@pytest.mark.parametrize("name", CATALOGUE.query("guarantee and name != 'group_threshold'").index)
+def test_margins_are_met(name):
+    data, thresholds = ppdm.load("thesis_example"), ppdm.Thresholds(count=3, confidence=0.8)
+    release = ppdm.hide(data, "c -> d", thresholds, name, support_margin=1, confidence_margin=0.4)
+    assert ppdm.parse("c -> d") not in set(
+        ppdm.mine_rules(release.data, ppdm.Thresholds(count=2, confidence=0.4))
+    )
+
+
+def test_rule_algorithms_refuse_itemsets_and_name_others():
+    with pytest.raises(ppdm.PpdmError, match=r"rules only.*bba"):
+        ppdm.hide(ppdm.load("thesis_example"), "a, b", ppdm.Thresholds(0.4), "wbsd")
+
+
+def test_the_check_catches_breaches():
+    @ppdm.algorithm(guarantee=True)
+    def idle(draft, problem):
+        pass
+
+    @ppdm.algorithm(edits="add")
+    def liar(draft, problem):
+        draft.remove(problem.patterns[0].items[0], range(len(draft)))
+
+    rows = iter(range(10**6))
+
+    @ppdm.algorithm()
+    def unseeded(draft, problem):
+        item = problem.patterns[0].items[0]
+        draft.remove(item, draft.rows_with(item)[: next(rows) % 2])
+
+    for function, message in (
+        (idle, "guarantee"),
+        (liar, "does not declare"),
+        (unseeded, "same seed"),
+    ):
+        with pytest.raises(AssertionError, match=message):
+            ppdm.check_algorithm(function)

@@ -1,0 +1,179 @@
+"""least_loss and exact, and how the baselines compare with independent runs."""
+
+import json
+import signal
+from itertools import product
+
+import brute
+import pytest
+from conftest import ROOT
+from hypothesis import given, settings
+
+import ppdm
+from ppdm.hiding.search import model
+
+T, THESIS = ppdm.load("thesis_example"), ppdm.Thresholds(count=3, confidence=0.5)
+BEST_KNOWN = {
+    "mushroom-3-rules": 258,
+    "mushroom-5-rules": 1236,
+    "chess-5-rules": 2079,
+    "t10-10-rules": 197,
+    "retail-20-rules": 46,
+    "groceries-20-rules": 47,
+    "mushroom-10-itemsets": 1325,
+    "chess-10-itemsets": 907,
+    "t10-20-itemsets": 11,
+    "retail-50-itemsets": 0,
+    "groceries-30-itemsets": 12,
+}
+
+
+def hide_problem(name, public, *arguments, **parameters):
+    problem = json.loads((ROOT / "datasets" / "problems" / f"{name}.json").read_text())
+    thresholds = ppdm.Thresholds(problem["min_support"], problem.get("min_confidence"))
+    data = ppdm.read(public(problem["dataset"]))
+    return problem, ppdm.hide(
+        data, problem.get("rules") or problem["itemsets"], thresholds, *arguments, **parameters
+    )
+
+
+@settings(max_examples=40)
+@given(brute.problems(items="abc", most_rows=3))
+def test_exact_finds_what_trying_every_removal_finds(problem):
+    rows, sensitive, thresholds = problem
+
+    def cost(after):
+        exposed, lost, ghost = brute.score(rows, after, thresholds, sensitive)
+        return exposed, lost + ghost, sum(map(len, rows)) - sum(map(len, after))
+
+    release = ppdm.hide(ppdm.Transactions(rows), sensitive, thresholds, "exact")
+    best = min(map(cost, product(*(list(brute.subsets(sorted(row))) for row in rows))))
+    assert cost(list(release.data)) == best
+    assert release.facts == {"proved_optimal": True, "bound": best[1]}
+
+
+def test_exact_refuses_a_large_problem():
+    data, thresholds = ppdm.load("mushroom"), ppdm.Thresholds(0.3, 0.8)
+    with pytest.raises(ppdm.PpdmError, match="least_loss"):
+        ppdm.hide(data, ppdm.draw_patterns(data, thresholds), thresholds, "exact")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_least_loss_comes_within_one_of_the_optimum(seed):
+    data, thresholds = (
+        ppdm.quest(rows=200, items=10, row_length=4, patterns=20, seed=seed),
+        ppdm.Thresholds(0.1),
+    )
+    sensitive = ppdm.draw_patterns(data, thresholds, 3, seed=seed)
+    optimum = ppdm.hide(data, sensitive, thresholds, "exact").facts["bound"]
+    release = ppdm.hide(data, sensitive, thresholds, scatter=False, effort=0.1)
+    assert ppdm.evaluate(release)["side_effects"] - optimum in (0, 1)
+
+
+@pytest.mark.parametrize("name", BEST_KNOWN)
+def test_the_referee_agrees_and_the_best_known_is_matched(name, public, referee, tmp_path):
+    problem, release = hide_problem(name, public, scatter=False)
+    release.write(written := tmp_path / problem["dataset"])
+    score, metrics = (
+        referee.score(problem, referee.read(public(problem["dataset"])), referee.read(written)),
+        ppdm.evaluate(release),
+    )
+    assert list(score.values()) == [
+        metrics[each] for each in ("exposed", "lost", "ghost", "cells_edited", "to_keep")
+    ]
+    assert score["exposed"] == 0 and score["lost"] + score["ghost"] <= BEST_KNOWN[name]
+
+
+@pytest.mark.parametrize(
+    ("name", "lost"),
+    [("chess-10-itemsets", 1243), ("groceries-30-itemsets", 12), ("retail-50-itemsets", 0)],
+)
+def test_bba_loses_what_another_implementation_loses(name, lost, public):
+    assert ppdm.evaluate(hide_problem(name, public, "bba")[1])["lost"] == lost
+
+
+def test_max_accuracy_edits_the_fewest_rows():
+    release = ppdm.hide(
+        brute.toy("ab cd ab cd abcd"), ["a, b", "c, d"], ppdm.Thresholds(count=3), "max_accuracy"
+    )
+    assert set(release.edits.row) == {4}
+
+
+@given(brute.problems())
+def test_least_loss_hides_from_a_reader_who_drops_empty_rows(problem):
+    rows, sensitive, thresholds = problem
+    release = ppdm.hide(ppdm.Transactions(rows), sensitive, thresholds, effort=0.02)
+    assert not brute.patterns([row for row in release.data if row], thresholds, sensitive) & set(
+        sensitive
+    )
+    assert set(release.edits.action) <= {"remove"}
+
+
+def test_scatter_spreads_the_depths():
+    data, thresholds = brute.toy("ab " * 200), ppdm.Thresholds(count=100)
+    counts = {ppdm.hide(data, "a, b", thresholds, seed=seed).data.count("ab") for seed in range(12)}
+    assert len(counts) > 4 and counts <= set(range(89, 100))
+    assert ppdm.hide(data, "a, b", thresholds, scatter=False).data.count("ab") == 99
+
+
+def test_additions_mend_what_removal_must_lose():
+    data, thresholds = brute.toy("abc abc abc abd bd ad ad cd"), ppdm.Thresholds(count=3)
+    lost = [
+        ppdm.evaluate(ppdm.hide(data, "a, b, c", thresholds, scatter=False, allow_additions=a))[
+            "side_effects"
+        ]
+        for a in (False, True)
+    ]
+    assert lost == [1, 0]
+
+
+def test_patterns_to_keep_survive_or_the_conflict_is_named():
+    for kept in ("a, c", "b, c"):
+        release = ppdm.hide(
+            brute.toy("abc abc abc"), "a, b, c", ppdm.Thresholds(count=3), keep=kept, scatter=False
+        )
+        assert release.data.count(ppdm.parse(kept).items) == 3
+    with pytest.raises(ppdm.Conflict, match=r"keeping .* conflicts with hiding"):
+        ppdm.hide(brute.toy("ab ab ab"), "a, b", ppdm.Thresholds(count=3), keep=["a", "b"])
+    with pytest.raises(ppdm.Conflict, match="which it needs"):
+        ppdm.hide(T, "c, d", THESIS, keep="c -> d")
+
+
+def test_a_cap_on_edits_is_met_or_named():
+    sensitive = ["b -> a", "d -> a", "d -> b, c"]
+    assert len(ppdm.hide(T, sensitive, THESIS, scatter=False, max_edits=2).edits) <= 2
+    with pytest.raises(ppdm.Conflict, match="max_edits=1"):
+        ppdm.hide(T, sensitive, THESIS, scatter=False, max_edits=1)
+
+
+def test_too_many_patterns_do_not_stop_it():
+    release = ppdm.hide(
+        ppdm.Transactions([range(200)] * 1000),
+        ["1, 2 -> 3", "5, 6"],
+        ppdm.Thresholds(0.5, 0.9),
+        effort=0.01,
+    )
+    assert not release.exposed and "fragile" in " ".join(release.notes)
+    assert ppdm.evaluate(release)["lost"] is None
+
+
+def test_a_coarse_model_still_hides_with_no_wasted_edit(monkeypatch):
+    monkeypatch.setattr(model, "MOST_CLASSES", 10)
+    monkeypatch.setattr(model, "MOST_ENTRIES", 20)
+    data, thresholds = ppdm.quest("wbsd_13"), ppdm.Thresholds(0.09)
+    [itemset] = ppdm.draw_patterns(data, thresholds, 1)
+    release = ppdm.hide(data, [itemset], thresholds, scatter=False, effort=0.1)
+    assert release.data.count(itemset.items) == 449 and release.notes
+
+
+def test_an_interrupt_keeps_a_valid_release(monkeypatch):
+    data, thresholds = ppdm.load("mushroom"), ppdm.Thresholds(0.5, 0.75)
+    build = model.build
+
+    def interrupt_then_build(*arguments, **keywords):
+        signal.raise_signal(signal.SIGINT)
+        return build(*arguments, **keywords)
+
+    monkeypatch.setattr(model, "build", interrupt_then_build)
+    release = ppdm.hide(data, ppdm.draw_patterns(data, thresholds), thresholds, effort=1000)
+    assert release.facts["interrupted"] and not release.exposed

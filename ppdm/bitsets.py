@@ -30,7 +30,10 @@ def size(bitset: np.ndarray) -> int:
     return int(np.bitwise_count(bitset).sum())
 
 
-def rows_of(bitset: np.ndarray) -> np.ndarray:
+def rows_of(bitset: np.ndarray, most: int | None = None) -> np.ndarray:
+    if most is not None:
+        n_enough = np.searchsorted(np.cumsum(np.bitwise_count(bitset)), most) + 1
+        return rows_of(bitset[:n_enough])[:most]
     rows = np.empty(size(bitset), np.int32)
     _list_rows(bitset, rows)
     return rows.astype(np.int64)

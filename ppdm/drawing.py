@@ -32,7 +32,7 @@ class Figure(PlainFigure):
     """A figure that shows itself in a notebook, with no need for pyplot."""
 
     def _repr_png_(self) -> bytes:
-        return image(self, "png")
+        return vars(self).pop("saved_png", None) or image(self, "png")
 
 
 def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:

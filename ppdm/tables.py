@@ -96,6 +96,8 @@ class Table:
     def typed(self, column: str) -> Any:
         """A column of the original as nullable numbers or, failing that, nullable text."""
         if column not in self._typed:
+            if column not in self.frame:
+                raise unknown("column", column, self.frame)
             if (numbers := numbers_of(self.frame[column])) is None:
                 codes, texts = _distinct_texts(self.frame[column])
                 self._typed[column] = pd.array(texts.mask(texts == ""), "string").take(codes)

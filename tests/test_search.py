@@ -10,7 +10,7 @@ from conftest import ROOT
 from hypothesis import given, settings
 
 import ppdm
-from ppdm.hiding.search import model
+from ppdm.hiding.search import model, sampling
 
 T, THESIS = ppdm.load("thesis_example"), ppdm.Thresholds(count=3, confidence=0.5)
 BEST_KNOWN = {
@@ -177,3 +177,15 @@ def test_an_interrupt_keeps_a_valid_release(monkeypatch):
     monkeypatch.setattr(model, "build", interrupt_then_build)
     release = ppdm.hide(data, ppdm.draw_patterns(data, thresholds), thresholds, effort=1000)
     assert release.facts["interrupted"] and not release.exposed
+
+
+def test_a_heavy_problem_is_hidden_after_a_sample(monkeypatch):
+    monkeypatch.setattr(sampling, "MOST_LOAD", 2000)
+    data, thresholds = ppdm.quest("wbsd_13"), ppdm.Thresholds(0.09, 0.65)
+    sensitive = ppdm.draw_patterns(data, thresholds, 6)
+    sampled, blind = (
+        ppdm.hide(data, sensitive, thresholds, **how)
+        for how in ({"effort": 0.1}, {"algorithm": "verykios_2c"})
+    )
+    assert not sampled.exposed and "too many rows" in sampled.notes[0]
+    assert ppdm.evaluate(sampled)["side_effects"] < ppdm.evaluate(blind)["side_effects"]

@@ -31,8 +31,10 @@ def test_quest_patterns_follow_length_corruption_and_correlation():
         data = ppdm.quest(rows=5000, patterns=40, **settings)
         return ppdm.mine_itemsets(data, ppdm.Thresholds(0.03))
 
-    short, long = (mined(pattern_length=n, corruption=0).members.lengths for n in (2, 6))
-    assert short.mean() < long.mean()
+    for length in (2, 6):  # the patterns of a small pool bring about so many items each
+        assert np.count_nonzero(
+            mined(pattern_length=length, correlation=0).data.item_counts
+        ) == pytest.approx(40 * length, rel=0.25)
     assert len(mined(corruption=0.8)) < len(mined(corruption=0.1))
     assert np.count_nonzero(mined(correlation=1).data.item_counts) < np.count_nonzero(
         mined(correlation=0).data.item_counts

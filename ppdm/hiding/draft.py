@@ -46,16 +46,16 @@ class Draft:
 
     def count(self, items: Items, *, possibly: bool = False) -> int:
         """How many rows hold all of `items`; with `possibly`, unknown cells count too."""
-        return bitsets.size(self._shared(items, possibly))
+        return bitsets.size(self.bitset(items, possibly=possibly))
 
     def rows_with(self, items: Items, *, possibly: bool = False) -> np.ndarray:
-        return bitsets.rows_of(self._shared(items, possibly))
+        return bitsets.rows_of(self.bitset(items, possibly=possibly))
 
     def holds(
         self, items: Items, rows: ArrayLike | None = None, *, possibly: bool = False
     ) -> np.ndarray:
         """Marks which of `rows` (by default, all) hold all of `items`."""
-        shared = self._shared(items, possibly)
+        shared = self.bitset(items, possibly=possibly)
         if rows is None:
             return np.unpackbits(shared.view(np.uint8), count=len(self), bitorder="little").view(
                 bool
@@ -130,7 +130,8 @@ class Draft:
                     loaded = map(self._padded, bitsets.of(cells, codes, len(data.labels)))
                     store.update(zip(new, loaded, strict=True))
 
-    def _shared(self, items: Items, possibly: bool) -> np.ndarray:
+    def bitset(self, items: Items, *, possibly: bool = False) -> np.ndarray:
+        """The rows that hold all of `items`, 64 to a word. It is for reading only."""
         self._load(labels := _labels(items))
         shared = None
         for label in labels:

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 
 from ppdm import bitsets
-from ppdm.cells import Cells, distinct
+from ppdm.cells import Cells
 from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
 from ppdm.jit import kernel
@@ -49,6 +50,17 @@ def additions_needed(draft: Draft, rule: Rule, thresholds: Thresholds) -> int:
     return max(draft.count(rule) // confidence + 1 - draft.count(rule.antecedent, possibly=True), 0)
 
 
+def until_hidden(
+    draft: Draft, pattern: Pattern, thresholds: Thresholds, turns: np.ndarray, depth: int = 0
+) -> np.ndarray:
+    """As many of the removals `turns` (places in the pattern) as it takes to get `depth` rows under."""
+    counts, below = draft.count(pattern) + depth - np.arange(len(turns)), None
+    if isinstance(pattern, Rule):
+        on_left = np.array([item in pattern.antecedent for item in pattern.items])[turns]
+        below = draft.count(pattern.antecedent, possibly=True) - np.cumsum(on_left) + on_left
+    return turns[: np.count_nonzero(thresholds.admits(counts, len(draft), below))]
+
+
 def is_at_stake(draft: Draft, problem: Problem, rule: Rule) -> bool:
     """For algorithms that heed confidence alone: whether the rule is minable, or once was."""
     return rule in problem.minable or draft.is_minable(rule, problem.thresholds)
@@ -74,16 +86,26 @@ def shortest_first(draft: Draft, pattern: Pattern, n_rows: int) -> np.ndarray:
     return lowest(rows, draft.lengths[rows], n_rows)
 
 
+def shortest_keeping_an_item(draft: Draft, rows: np.ndarray, n_rows: int) -> np.ndarray:
+    """The shortest rows, but last of all those that a removal would empty."""
+    lengths = draft.lengths[rows]
+    return lowest(rows, np.where(lengths > 1, lengths, 2**14), n_rows)
+
+
 def nearest_to_antecedent(draft: Draft, rule: Rule, n_rows: int) -> np.ndarray:
     """Rows that hold neither side in full, those with most of the antecedent first."""
-    held = np.zeros(len(draft), np.uint16)
+    at_least = [draft.bitset(()) & ~draft.bitset(rule.consequent, possibly=True)]
     for item in rule.antecedent if n_rows else ():
-        held += draft.holds(item, possibly=True)
-    free, found = ~draft.holds(rule.consequent, possibly=True), [np.arange(0)]
-    for n_held in reversed(range(len(rule.antecedent))):
-        if n_rows > 0:
-            found.append(np.flatnonzero(free & (held == n_held))[:n_rows])
-            n_rows -= len(found[-1])
+        held = draft.bitset(item, possibly=True)
+        at_least = [
+            at_least[0],
+            *(more | (fewer & held) for fewer, more in pairwise(at_least)),
+            at_least[-1] & held,
+        ]
+    found = [np.arange(0)]
+    for more, fewer in pairwise(reversed(at_least)):
+        found.append(bitsets.rows_of(fewer & ~more, n_rows))
+        n_rows -= len(found[-1])
     return np.concatenate(found)
 
 
@@ -144,12 +166,8 @@ def finish_hiding(draft: Draft, problem: Problem, *, without_empty_rows: bool) -
         for pattern in problem.patterns:
             if n_edits := removals_needed(draft, pattern, thresholds):
                 victim = max(getattr(pattern, "consequent", pattern.items), key=draft.count)
-                rows = draft.rows_with(pattern)
                 draft.remove(
-                    victim,
-                    lowest(
-                        rows, np.where(draft.lengths[rows] > 1, draft.lengths[rows], 2**14), n_edits
-                    ),
+                    victim, shortest_keeping_an_item(draft, draft.rows_with(pattern), n_edits)
                 )
                 needed += n_edits
 
@@ -170,37 +188,50 @@ def edit_until_hidden(
     active = [rule for rule in rules if draft.is_minable(rule, thresholds)]
     if not active:
         return
-    rows = distinct([draft.rows_with(rule) for rule in active], len(draft))
+    supports = np.array([draft.bitset(rule) for rule in active])
+    rows = bitsets.rows_of(np.bitwise_or.reduce(supports))
     rows = rows if scores is None else lowest(rows, scores[rows])
-    supports = np.array([draft.holds(rule, rows) for rule in active])
-    shrinks = np.array(
-        [
-            draft.holds(rule.antecedent, rows) & (item in rule.antecedent and not blocking)
-            for rule in active
-        ]
-    )
+    shrinks = np.zeros_like(supports)
+    for place, rule in enumerate(active):
+        if item in rule.antecedent and not blocking:
+            shrinks[place] = draft.bitset(rule.antecedent)
     counts = np.array(
         [(draft.count(rule), draft.count(rule.antecedent, possibly=True)) for rule in active]
     )
     p, q = thresholds.min_confidence.as_integer_ratio()
+    limits = thresholds.min_count(len(draft)), p, q
     edit(
-        item, rows[_rows_to_edit(supports, shrinks, counts, thresholds.min_count(len(draft)), p, q)]
+        item,
+        rows[_rows_to_edit(rows, supports.T.copy(), shrinks.T.copy(), counts.T.copy(), limits)],
     )
 
 
 @kernel
 def _rows_to_edit(
-    supports: np.ndarray, shrinks: np.ndarray, counts: np.ndarray, min_count: int, p: int, q: int
+    rows: np.ndarray,
+    supports: np.ndarray,
+    shrinks: np.ndarray,
+    counts: np.ndarray,
+    limits: tuple[int, int, int],
 ) -> np.ndarray:
-    n_rules, n_rows = supports.shape
-    active, edited = np.ones(n_rules, np.bool_), np.zeros(n_rows, np.bool_)
-    for row in range(n_rows):
-        for rule in range(n_rules):
-            edited[row] |= active[rule] and supports[rule, row]
-        for rule in range(n_rules if edited[row] else 0):
-            counts[rule, 0] -= supports[rule, row]
-            counts[rule, 1] -= shrinks[rule, row]
-            active[rule] &= (
-                counts[rule, 0] >= min_count and counts[rule, 0] * q >= counts[rule, 1] * p
-            )
+    """The arrays have a column a rule, so that the inner loops run along memory."""
+    (min_count, p, q), wholes, antecedents = limits, counts[0], counts[1]
+    active, edited = np.ones(len(wholes), np.uint64), np.zeros(len(rows), np.bool_)
+    for place, row in enumerate(rows):
+        held, shrunk, bit, wanted = (
+            supports[row >> 6],
+            shrinks[row >> 6],
+            np.uint64(row & 63),
+            np.uint64(0),
+        )
+        for rule in range(len(active)):
+            wanted |= active[rule] & (held[rule] >> bit)
+        if wanted:
+            edited[place] = True
+            for rule in range(len(active)):
+                wholes[rule] -= np.int64(held[rule] >> bit) & 1
+                antecedents[rule] -= np.int64(shrunk[rule] >> bit) & 1
+                active[rule] &= np.uint64(
+                    (wholes[rule] >= min_count) & (wholes[rule] * q >= antecedents[rule] * p)
+                )
     return edited

@@ -135,9 +135,7 @@ class Expression:
 
         match node:
             case ast.Name(name):
-                return rows.column(
-                    matching(self._spelled.get(name, name), rows.table.frame, "column")[0]
-                )
+                return rows.column(self._spelled.get(name, name))
             case ast.Constant(str(text)):
                 return repeated(text, "string")
             case ast.Constant(int(number) | float(number)):
@@ -150,7 +148,9 @@ class Expression:
                 parts: list[ast.expr] = []
                 for argument in arguments:
                     if pattern := _text_of(argument):
-                        parts += map(ast.Name, matching(pattern, rows.table.frame, "column"))
+                        parts += map(
+                            ast.Name, matching(pattern, rows.table.frame.columns.tolist(), "column")
+                        )
                     else:
                         parts.append(argument)
                 values = [self._value(part, rows, "Float64") for part in parts]

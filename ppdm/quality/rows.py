@@ -11,10 +11,11 @@ from ppdm.transactions import Transactions
 
 
 class Rows:
-    """`data` holds just these rows, perhaps edited; `numbers` says where they stand in its table."""
+    """`data` holds just these rows, perhaps edited; `numbers` are their places in its table."""
 
     def __init__(self, data: Transactions, numbers: np.ndarray) -> None:
         self.data, self.numbers, self.table = data, numbers, data.table
+        self._unmined: dict[str, Any] = {}  # columns that no edit can change
 
     @classmethod
     def of(cls, data: Transactions, numbers: np.ndarray) -> "Rows":
@@ -26,18 +27,22 @@ class Rows:
         codes = np.concatenate([np.broadcast_to(codes, n_rows) for codes, _ in edits])
         actions = np.repeat([action for _, action in edits], n_rows)
         rows, real = np.tile(np.arange(n_rows), len(edits)), codes >= 0
-        return Rows(self.data.edited(rows[real], codes[real], actions[real]), self.numbers)
+        after = Rows(self.data.edited(rows[real], codes[real], actions[real]), self.numbers)
+        after._unmined = self._unmined
+        return after
 
     @cached_property
     def _items(self) -> np.ndarray:
         return self.table.items_in(self.data.cells)
 
     def column(self, name: str) -> Any:
-        sources = self.numbers
         if name in self.table.columns:
             place = self.table.columns.index(name)
-            sources = self.table.donors(place, self.numbers, self._items[:, place])
-        return self.table.typed(name).take(sources, allow_fill=True)
+            donors = self.table.donors(place, self.numbers, self._items[:, place])
+            return self.table.typed(name).take(donors, allow_fill=True)
+        if name not in self._unmined:
+            self._unmined[name] = self.table.typed(name)[self.numbers]
+        return self._unmined[name]
 
     def has(self, label: str) -> pd.arrays.BooleanArray:
         def marked(cells: Cells | None) -> np.ndarray:

@@ -26,9 +26,11 @@ _HATCHES = ("", "//", "..", "xx", "\\\\", "--")
 def save(figure: Figure, folder: str | Path, name: str) -> Figure:
     """Write `name.png` and `name.pdf`."""
     Path(folder).mkdir(parents=True, exist_ok=True)
-    for kind in ("png", "pdf"):
+    images = {kind: image(figure, kind) for kind in ("png", "pdf")}
+    for kind, content in images.items():
         with atomic(Path(folder, f"{name}.{kind}")) as scratch:
-            scratch.write_bytes(image(figure, kind))
+            scratch.write_bytes(content)
+    vars(figure)["saved_png"] = images["png"]  # a notebook is about to show it
     return figure
 
 

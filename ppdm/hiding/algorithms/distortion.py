@@ -3,8 +3,6 @@
 Ties go to the earliest row, then to the smallest item.
 """
 
-import numpy as np
-
 from ppdm.hiding import steps
 from ppdm.hiding.catalogue import algorithm
 from ppdm.hiding.draft import Draft
@@ -56,12 +54,9 @@ def verykios_2a(draft: Draft, problem: Problem) -> None:
     for rule in problem.rules:
         most = steps.removals_needed(draft, rule, thresholds, rule.antecedent[0])
         turns = steps.most_frequent_in_turn(draft, rule.items, most)
-        on_left = np.array([item in rule.antecedent for item in rule.items])[turns]
-        counts = draft.count(rule) - np.arange(most)
-        below = draft.count(rule.antecedent, possibly=True) - np.cumsum(on_left) + on_left
-        needed = np.count_nonzero(thresholds.admits(counts, len(draft), below))
+        turns = steps.until_hidden(draft, rule, thresholds, turns)
         steps.edit_in_turn(
-            draft.remove, rule.items, turns, steps.shortest_first(draft, rule, needed)
+            draft.remove, rule.items, turns, steps.shortest_first(draft, rule, len(turns))
         )
 
 

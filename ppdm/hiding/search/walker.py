@@ -6,9 +6,11 @@ import numpy as np
 
 from ppdm import bitsets
 from ppdm.cells import Cells, classes_of, places_within
+from ppdm.hiding.problem import Problem
 from ppdm.hiding.search import annealing
 from ppdm.hiding.search.annealing import EDITS, EMPTYING_PRICE, RANDOM, Climate, Terrain, Walk
 from ppdm.hiding.search.model import Model
+from ppdm.thresholds import Thresholds
 
 _GROUPS_A_CLASS, _MOST_TROUBLED = 12, 2000
 
@@ -26,6 +28,9 @@ class Goal(NamedTuple):
     limits: tuple[int, int, int]  # the thresholds that sensitive patterns must go under
     depths: np.ndarray  # and by how many more rows
     most_edits: int
+
+    def thresholds(self, problem: Problem) -> Thresholds:
+        return Thresholds(None, problem.thresholds.confidence, count=self.limits[0])
 
 
 class Walker:

@@ -1,0 +1,165 @@
+"""The stages of `least_loss`. Each offers options, builds a model of them, and races on it."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ppdm.errors import BudgetExceeded
+from ppdm.hiding import steps
+from ppdm.hiding.draft import Draft
+from ppdm.hiding.problem import Problem
+from ppdm.hiding.search import model, options
+from ppdm.hiding.search.annealing import Walk
+from ppdm.hiding.search.race import Race, Schedule
+from ppdm.hiding.search.walker import Goal, Score, Walker
+from ppdm.hiding.search.watch import watch
+from ppdm.mining.changes import Changes
+from ppdm.quality.rows import Rows
+from ppdm.transactions import ADD
+
+VIOLATION_PRICE = 1e3
+_MOST_EDITS_WITH_ADDITIONS = 3  # times those of removal alone
+_EXPLORING, _MENDING = Schedule(0.3, 0.05, 1e-3), Schedule(0.03, 0.05, 1e-3)
+# Additions offer so many harmless moves that a warm search would drown in them.
+_DILUTING = Schedule(0.15, 0.005, 5e-4)
+_ADDING = [_DILUTING._replace(width=width) for width in (0.3, 0.1, 0.02)]
+_SHARES = {"explore": 0.85, "mend": 0.15, "dilute": 0.42, "add": 0.16}  # of the effort
+EXTRA_EFFORT_OF_ADDITIONS = _SHARES["dilute"] + len(_ADDING) * _SHARES["add"]
+
+
+@dataclass
+class Search:
+    problem: Problem
+    goal: Goal
+    prices: tuple[float, float]
+    stop: np.ndarray
+    advance: Callable[[float], object]
+
+    def __post_init__(self) -> None:
+        problem = self.problem
+        self.start = Draft(problem.data, steps.covers(problem.patterns))
+        strict = self.goal.thresholds(problem)
+        self.needs = self.goal.depths + [
+            steps.removals_needed(self.start, each, strict) for each in problem.patterns
+        ]
+        self.scale = float(self.needs.sum() / max(np.count_nonzero(self.needs), 1))
+        self.options, self.taken, self.is_complete = options.Options.none(), np.zeros(0, bool), True
+
+    def explore(self, effort: float) -> None:
+        self._offer(options.for_hiding(self.start, self.problem, self.goal.depths))
+        self._run(Race.from_scratch, _EXPLORING, _SHARES["explore"] * effort)
+
+    def mend_by_removal(self, effort: float) -> None:
+        self._mend(_MENDING, _SHARES["mend"] * effort, additions=False)
+
+    def _mend(self, schedule: Schedule, effort: float, *, additions: bool) -> None:
+        """Go on, with new options that are aimed at the patterns which are still harmed."""
+        if not self.stop[0] and (additions or self.problem.rules or self.problem.keep):
+            self._offer_mending(additions)
+        if not self.stop[0]:
+            self._run(Race.onward, schedule, effort)
+
+    def mend_with_additions(self, effort: float) -> None:
+        """Additions can raise patterns that are not watched, so each round is checked by mining."""
+        most = _MOST_EDITS_WITH_ADDITIONS * int(np.count_nonzero(self.taken))
+        self.goal = self.goal._replace(most_edits=min(most, self.goal.most_edits))
+        tried = [self._verdict()]
+        if self.problem.rules and self.score.harm and not self.stop[0]:
+            self._offer_mending(additions=True)
+            self.taken = np.zeros_like(self.taken)
+            self._run(
+                partial(Race.from_scratch, diluting=True), _DILUTING, _SHARES["dilute"] * effort
+            )
+            tried.append(self._verdict())
+        for schedule in _ADDING:
+            if self.score.harm and not self.stop[0]:
+                self._mend(schedule, _SHARES["add"] * effort, additions=True)
+                tried.append(self._verdict())
+        _, self.options, self.taken = min(tried, key=lambda each: each[0])
+
+    def untangle_constraints(self, effort: float) -> None:
+        """Options are priced one by one, but two in a row may break a constraint together."""
+        for _ in range(6):
+            rows, broken = violations(self._edited(), self.problem)
+            guilty = np.flatnonzero(
+                self.taken & np.isin(self.options.rows, rows[broken.any(axis=0)])
+            )
+            guilty = guilty[self.options.penalties[guilty] < VIOLATION_PRICE]
+            if not len(guilty) or self.stop[0]:
+                return
+            # The later of the two is barred wherever both are offered, or the search would only move.
+            rows, items = (
+                self.options.rows,
+                self.options.removed + (self.options.added.astype(np.int64) << 32),
+            )
+            second = np.flatnonzero(np.diff(rows[guilty]) == 0) + 1
+            for earlier, later in np.unique(
+                np.c_[items[guilty[second - 1]], items[guilty[second]]], axis=0
+            ):
+                barred = (items == later) & np.isin(rows, rows[items == earlier])
+                self.options.penalties[barred] += VIOLATION_PRICE
+                self.taken[barred] = False
+            self._run(Race.onward, _MENDING, effort)
+
+    def _edited(self) -> Draft:
+        draft = Draft(self.problem.data, steps.covers(self.problem.patterns))
+        self.options.take(self.taken).apply(draft)
+        return draft
+
+    def _verdict(self) -> tuple[Score, options.Options, np.ndarray]:
+        """The last score, with the watched side effects replaced by the real ones."""
+        problem, score = self.problem, self.score
+        with suppress(BudgetExceeded):
+            real = Changes(
+                problem.data, self._edited().snapshot(), problem.patterns, problem.stated
+            ).side_effects
+            watched = np.count_nonzero(self.watch.is_harmed(self.counts))
+            score = score._replace(harm=score.harm - watched + real)
+        return score, self.options, self.taken
+
+    def _offer_mending(self, additions: bool) -> None:
+        self._offer(
+            options.for_mending(
+                self._edited(), self.problem, self.watch, self.counts, additions=additions
+            )
+        )
+
+    def _offer(self, proposals: Iterable[options.Proposal]) -> None:
+        new = options.priced(self.start, self.problem, proposals, *self.prices)
+        self.options, places = options.merged([self.options, new])
+        self.taken = np.r_[self.taken, np.zeros(len(new.rows), bool)][places]
+
+    def _run(
+        self, stage: Callable[[Race, Schedule], Walk], schedule: Schedule, effort: float
+    ) -> None:
+        problem, data, rng = self.problem, self.problem.data, self.problem.secret_rng
+        adding, widest = self.options.take(self.options.added >= 0), None
+        if len(adding.rows):
+            widest = data.edited(
+                adding.rows.astype(np.int64), adding.added, np.full(len(adding.rows), ADD)
+            )
+        built = model.build(
+            data, self.options, watch(problem, widest), reach=4 * int(self.needs.sum()) + 10
+        )
+        walker = Walker(
+            built,
+            self.goal,
+            schedule.edit_price / max(self.scale / 100, 1),
+            self.taken,
+            self.start.lengths,
+        )
+        walk = stage(Race(walker, self.scale, effort, rng, self.stop, self.advance), schedule)
+        self.watch, self.counts, self.score = built.watch, walk.counts, walker.score(walk)
+        self.taken = walker.taken(walk, rng)
+        self.is_complete &= built.watch.is_complete
+
+
+def violations(draft: Draft, problem: Problem) -> tuple[np.ndarray, np.ndarray]:
+    """The edited rows and, for each check, which of them now break it."""
+    assert problem.quality
+    rows = np.unique(draft.edits["row"])
+    before, after = Rows.of(problem.data, rows), Rows(draft.take(rows), rows)
+    return rows, problem.quality.broken(before, after, problem.quality.checks)

@@ -55,5 +55,6 @@ for name in arguments.suites or SUITES:
     if "speed-up" in table:
         ratios = table["speed-up"]
         print(
-            f"Against the fastest peer: {ratios.prod() ** (1 / len(ratios)):.1f}× (geometric mean), {ratios.min():.1f}× at worst."
+            f"Against the fastest peer: {ratios.prod() ** (1 / len(ratios)):.1f}× "
+            f"(geometric mean), {ratios.min():.1f}× at worst."
         )

@@ -22,7 +22,7 @@ WEIGHING = {
 
 
 def algorithms(sizes: list[int]) -> Iterator[dict]:
-    """Whole `hide` calls, from nothing mined or counted. Those that weigh run on the smallest size."""
+    """Whole `hide` calls, from cold. Those that weigh other patterns run on the smallest size."""
     for rows in sizes:
         for shape in SHAPES:
             data, thresholds = quest(shape, rows)

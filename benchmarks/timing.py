@@ -39,7 +39,8 @@ def process(*command: object, folder: Path | None = None, **environment: str) ->
     # A child's peak starts at its parent's size, so a small process stands between.
     between = (
         "import os, subprocess, sys, time; start = time.perf_counter(); "
-        "child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL); _, status, usage = os.wait4(child.pid, 0); "
+        "child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL); "
+        "_, status, usage = os.wait4(child.pid, 0); "
         "print(time.perf_counter() - start, usage.ru_maxrss / 1024); sys.exit(status > 0)"
     )
     said = subprocess.check_output(

@@ -19,7 +19,7 @@ from ppdm.mining import mine_itemsets, mine_rules
 from ppdm.paths import atomic, check_writable
 from ppdm.patterns import Itemset, Pattern
 from ppdm.thresholds import Thresholds, whole_number
-from ppdm.transactions import Transactions
+from ppdm.transactions import Transactions, as_label
 from ppdm.warmup import ensure_compiled
 
 _SHORT_FORM = 20  # patterns
@@ -187,7 +187,7 @@ def _patterns(
     data: Transactions, path: Path | None, items: list[str] | None
 ) -> tuple[Pattern, ...]:
     listed = formats.read_patterns(path, data) if path else ()
-    return (*listed, *(Itemset(data.names(data.codes([item.strip()]))) for item in items or ()))
+    return (*listed, *(Itemset(data.names(data.codes([as_label(item)]))) for item in items or ()))
 
 
 def _print_audit(found: Audit, *, short: bool) -> None:

@@ -38,7 +38,8 @@ def check_algorithm(
         except Exception as error:
             shown = " ".join("".join(sorted(row)) or "-" for row in rows)
             raise AssertionError(
-                f"{entry.name}: {error} (rows {shown}; hiding {list(map(str, patterns))} at {thresholds})"
+                f"{entry.name}: {error} "
+                f"(rows {shown}; hiding {list(map(str, patterns))} at {thresholds})"
             ) from error
         n_hidden += not release.exposed
     return (

@@ -16,7 +16,8 @@ from numba.extending import intrinsic
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_HELPER_OPTIONS: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
 
 
 def kernel(function: Function) -> Function:
@@ -24,8 +25,8 @@ def kernel(function: Function) -> Function:
 
 
 def helper(function: Function) -> Function:
-    """A function that only kernels call, and that allocates nothing. It compiles and runs faster."""
-    return cast(Function, njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function))
+    """For what only kernels call, and allocates nothing: it compiles and runs faster."""
+    return cast(Function, njit(**_HELPER_OPTIONS)(function))
 
 
 class _CompilerClock(event.Listener):
@@ -67,11 +68,13 @@ def compile_seconds() -> float:
     return _CLOCK.seconds
 
 
-@intrinsic
-def popcount(typing_context: Any, word: Any) -> Any:
+def _popcount(typing_context: Any, word: Any) -> Any:
     """The number of set bits of a 64-bit word."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.ctpop(arguments[0])
 
     return types.int64(types.uint64), generate
+
+
+popcount = cast(Callable[[Any], int], intrinsic(_popcount))

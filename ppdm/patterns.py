@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ppdm.errors import PpdmError
-from ppdm.transactions import Transactions, label_order
+from ppdm.transactions import Transactions, as_label, label_order
 
 _ARROW = r"==>|=>|->|→"
 # Quotes also keep a spreadsheet from reading a label as a formula, or 007 as 7.
@@ -113,6 +113,7 @@ def patterns_in(data: Transactions, given: Any) -> tuple[Pattern, ...]:
 
     def known(labels: Iterable[str]) -> Iterator[str]:
         for label in labels:
+            label = label if label in data.code_of else as_label(label)
             words = [aliases.get(word, word) for word in label.split()]
             spaced = label not in data.code_of and words and set(words) <= data.code_of.keys()
             yield from data.names(data.codes(words if spaced else [label]))

@@ -63,7 +63,8 @@ class Release:
     def __repr__(self) -> str:
         n_hidden = len(self.sensitive) - len(self.exposed)
         facts = "".join(f", {name}={value}" for name, value in self.facts.items())
-        return f"<Release by {self.algorithm}: {n_hidden} of {len(self.sensitive)} hidden, {len(self.edits):,} edits{facts}>"
+        hidden = f"{n_hidden} of {len(self.sensitive)} hidden"
+        return f"<Release by {self.algorithm}: {hidden}, {len(self.edits):,} edits{facts}>"
 
     def _repr_html_(self) -> str:
         from ppdm.evaluation.pages import release_html
@@ -82,7 +83,8 @@ class Release:
             if leaks and not allow_exposed:
                 ways = listed(f"'{pattern}' ({way})" for pattern, way in leaks.items())
                 raise StillExposed(
-                    f"Nothing was written: at {self.problem.thresholds}, {self.algorithm} leaves minable {ways}. "
+                    f"Nothing was written: at {self.problem.thresholds}, "
+                    f"{self.algorithm} leaves minable {ways}. "
                     "Use least_loss, or write it anyway with --allow-exposed."
                 )
 
@@ -138,7 +140,8 @@ def hide(
     )
     if lost := [pattern for pattern in problem.keep if not draft.is_minable(pattern, thresholds)]:
         raise Conflict(
-            f"{entry.name} loses {listed(lost)}, which must be kept. least_loss protects such patterns."
+            f"{entry.name} loses {listed(lost)}, which must be kept. "
+            "least_loss protects such patterns."
         )
     return release
 

@@ -12,7 +12,7 @@ import pandas as pd
 from ppdm.cells import Cells, scramble
 from ppdm.errors import PpdmError, unknown
 from ppdm.thresholds import whole_number
-from ppdm.transactions import Transactions
+from ppdm.transactions import Transactions, as_label
 
 BLANKS = ("", "?")
 _BIN_NAMES = {2: ("low", "high"), 3: ("low", "mid", "high")}
@@ -36,7 +36,7 @@ def numbers_of(column: pd.Series) -> np.ndarray | None:
 def _distinct_texts(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
     """Codes into the trimmed texts of a column. Every kind of blank has the text ''."""
     codes, values = pd.factorize(column)
-    texts = pd.Series([*(str(value).strip() for value in values), ""], dtype="str")
+    texts = pd.Series([*map(as_label, values), ""], dtype="str")
     return codes, texts.mask(texts.isin(BLANKS), "")
 
 
@@ -136,7 +136,7 @@ class Table:
                 "Choose an algorithm that edits cells, such as least_loss."
             )
         items = self.items_in(data.cells)
-        for column in np.flatnonzero((items != self.items).any(axis=0)):
+        for column in np.flatnonzero((items != self.items).any(axis=0)).tolist():
             rows = np.flatnonzero(items[:, column] != self.items[:, column])
             yield self.columns[column], rows, self.donors(column, rows, items[rows, column])
 
@@ -174,7 +174,7 @@ def from_table(
     for name in sorted((ignore | set(bins)) - set(frame.columns)):
         raise unknown("column", name, frame.columns)
     columns = tuple(name for name in frame.columns if name not in ignore)
-    labels, owner = [""], {}
+    labels, owner = [""], dict[str, int]()
     places = np.zeros((len(frame), len(columns)), np.int32)
     for place, name in enumerate(columns):
         if name in bins:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,12 @@ def label_order(label: str) -> tuple[bool, int, str, str]:
     """Numbers by value, then text: the order in which the papers break ties."""
     number = label.lstrip("0") if label.isdecimal() else ""
     return not label.isdecimal(), len(number), number, label
+
+
+def as_label(value: object) -> str:
+    """Trimmed text, the same however its accents and spaces were typed."""
+    text = str(value)
+    return (text if text.isascii() else normalize("NFC", text).replace("\xa0", " ")).strip()
 
 
 class Transactions:

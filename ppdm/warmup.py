@@ -1,6 +1,7 @@
 """Compile every kernel in one go, so that no later run, and no worker, stops to do it."""
 
 import hashlib
+import os
 import sys
 from contextlib import suppress
 
@@ -11,7 +12,7 @@ from ppdm.paths import PACKAGE, cache_folder
 
 def ensure_compiled() -> None:
     stamps = [(str(path), path.stat().st_mtime_ns) for path in sorted(PACKAGE.rglob("*.py"))]
-    build = repr((stamps, sys.version, numba.__version__, numba.config.CACHE_DIR))
+    build = repr((stamps, sys.version, numba.__version__, os.environ.get("NUMBA_CACHE_DIR")))
     marker = cache_folder() / "compiled" / hashlib.sha256(build.encode()).hexdigest()[:16]
     if not marker.exists():
         _use_every_kernel()

@@ -115,6 +115,7 @@ def test_blanks_are_unknown_only_on_request(tmp_path):
         ('tea,"milk\ntea\n', "quote"),
         ("order,item\n1,tea\n,milk\n1,jam\n", "Line 3"),
         ("a,b,c,d\n1,0,1,2\n0,1,1,0\n1,1,0,2\n", "'d' does not"),
+        ("id,a,b\n1,1,0\n2,1,1\nTotal,2,1\n", "totals"),
         ("\n\n", "no data"),
     ],
 )
@@ -149,3 +150,8 @@ def test_several_worksheets(tmp_path):
     with pytest.raises(ppdm.PpdmError, match="--sheet"):
         ppdm.read(path)
     assert ppdm.read(path, sheet="two").labels == ("two", "x")
+
+
+def test_accents_and_spaces_however_they_were_typed(tmp_path):
+    data = read(tmp_path, "cre\u0300me fraîche,tea\ncrème\u00a0fraîche\ntea\n")
+    assert data.count(["crème fraîche"]) == 2

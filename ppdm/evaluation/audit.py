@@ -119,7 +119,10 @@ class Audit:
     def _crowds(self, places: list[int]) -> list[int | None]:
         """How many other patterns, not minable at the stated thresholds, return with each."""
         returning = {place: at for place in places if (at := self._returning_at(place))}
-        left, crowds = sorted(returning, key=lambda place: returning[place].min_count(0)), {}
+        left, crowds = (
+            sorted(returning, key=lambda place: returning[place].min_count(0)),
+            dict[int, int](),
+        )
         n_rows, budget = len(self.released), min(CROWD_BUDGET, pattern_budget(None))
         while left and not crowds:
             with suppress(BudgetExceeded):
@@ -171,7 +174,7 @@ class Audit:
         return json.dumps(figures | {"metrics": self.metrics, "patterns": patterns}, indent=2)
 
     def to_html(self) -> str:
-        """A page that needs no other file. It names the sensitive patterns: do not send it along."""
+        """A page that needs no other file. It names the sensitive patterns, so keep it."""
         from ppdm.evaluation.pages import audit_html
 
         return audit_html(self, whole_page=True)
@@ -187,7 +190,8 @@ class Audit:
         return audit_html(self, whole_page=False)
 
     def __repr__(self) -> str:
-        return f"<Audit: {len(self.exposed)} of {len(self.problem.patterns)} exposed at {self.thresholds}>"
+        n_patterns = len(self.problem.patterns)
+        return f"<Audit: {len(self.exposed)} of {n_patterns} exposed at {self.thresholds}>"
 
 
 class _Neighbourhood:

@@ -49,7 +49,12 @@ def draw_plane(
             (~kept, "x", COLOURS[1], "lost"),
         ):
             axes.scatter(
-                others.supports[marked], others.confidences[marked], 22, colour, marker, label=label
+                others.supports[marked],
+                others.confidences[marked],
+                22,
+                colour,
+                marker=marker,
+                label=label,
             )
         shown.append((others.supports, others.confidences))
     axes.plot(xs, ys, color="black", linewidth=0.9)
@@ -66,11 +71,11 @@ def draw_plane(
             ha="center",
         )
         name.set_in_layout(False)
-    for values, set_limits in zip(
-        map(np.concatenate, zip(*shown, strict=True)), (axes.set_xlim, axes.set_ylim), strict=True
+    for values, limits in zip(
+        map(np.concatenate, zip(*shown, strict=True)), ("xlim", "ylim"), strict=True
     ):
         room = 0.15 * (np.ptp(values) or values.max() or 1)
-        set_limits(values.min() - room, values.max() + room)
+        axes.set(**{limits: (values.min() - room, values.max() + room)})
     axes.set(xlabel="support", ylabel="confidence")
     figure.legend(loc="outside lower center", ncols=3)
     return figure
@@ -86,7 +91,9 @@ def draw_counts(table: pd.DataFrame, min_count: int) -> Figure:
         table["count_before"], places, 40, "white", edgecolors="black", label="before", zorder=3
     )
     axes.scatter(table["count_after"], places, 40, "black", label="after", zorder=4)
-    axes.scatter(table["predicted_count"], places, 40, COLOURS[1], "x", label="predicted", zorder=5)
+    axes.scatter(
+        table["predicted_count"], places, 40, COLOURS[1], marker="x", label="predicted", zorder=5
+    )
     axes.axvline(min_count, color="#555555", linestyle="--", label="minimum count")
     axes.set_yticks(
         places, [shorten(text, 50, placeholder="…") for text in table["pattern"]], size=8
@@ -100,7 +107,7 @@ def draw_counts(table: pd.DataFrame, min_count: int) -> Figure:
 def draw_lattice(
     data: Transactions, thresholds: Thresholds, sensitive: Any = (), *, title: str = ""
 ) -> Figure:
-    """Every itemset with its count, and both borders: the revised ones if there are `sensitive` patterns."""
+    """Every itemset with its count, and both borders, revised for any `sensitive` patterns."""
     if not 0 < len(data.labels) <= MOST_LATTICE_ITEMS:
         raise PpdmError(f"A lattice is drawn for 1 to {MOST_LATTICE_ITEMS} items.")
     mined = mine_itemsets(data, thresholds)

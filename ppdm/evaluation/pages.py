@@ -27,7 +27,7 @@ _TEMPLATES = Environment(loader=PackageLoader("ppdm.evaluation"), autoescape=Tru
 def _fates(
     problem: Problem, released: Transactions, most: int
 ) -> dict[str, tuple[int, list[Any]] | None]:
-    """For lost and for ghost patterns, how many there are and the most frequent; None if unknown."""
+    """How many lost and ghost patterns there are, and the most frequent; None if unknown."""
     fates: dict[str, Any] = dict.fromkeys(("Lost", "Created"))
     with suppress(BudgetExceeded):
         judged = Changes(problem.data, released, problem.patterns, problem.stated).judged

@@ -8,9 +8,9 @@ from ppdm.evaluation.metrics import Metrics
 from ppdm.patterns import listed
 
 LEGEND = (
-    "'Returns at' gives the highest thresholds at which a pattern is mined again, and 'among' how "
-    "many other patterns come with it. 'Deviation' says how far its count lies from what its subsets "
-    "and neighbours predict; under −3 it stands out."
+    "'Returns at' gives the highest thresholds at which a pattern is mined again, and 'among' "
+    "how many other patterns come with it. 'Deviation' says how far its count lies from what "
+    "its subsets and neighbours predict; under -3 it stands out."
 )
 
 
@@ -53,10 +53,8 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
 def findings(table: pd.DataFrame) -> list[str]:
     said = []
     for row in table.itertuples():
-        if row.returns:
-            said.append(
-                f"'{row.pattern}' is minable {', and '.join(row.returns[:1] if 'as it stands' in row.returns else row.returns)}."
-            )
+        if ways := row.returns[:1] if "as it stands" in row.returns else row.returns:
+            said.append(f"'{row.pattern}' is minable {', and '.join(ways)}.")
         if row.relatives:
             said.append(f"Near '{row.pattern}', still minable: {listed(row.relatives, 3)}.")
     return said
@@ -68,10 +66,10 @@ def side_effects(metrics: Metrics) -> str:
     forced = f" {metrics['forced']:,} more held a hidden itemset, and went with it." * bool(
         metrics["forced"]
     )
-    return f"Side effects: {metrics['lost']:,} of {metrics['to_keep']:,} other patterns lost, {metrics['ghost']:,} ghost.{forced}"
+    lost = f"{metrics['lost']:,} of {metrics['to_keep']:,} other patterns lost"
+    return f"Side effects: {lost}, {metrics['ghost']:,} ghost.{forced}"
 
 
 def verdict(n_exposed: int, n_patterns: int, thresholds: object) -> str:
-    if n_exposed:
-        return f"EXPOSED: {n_exposed:,} of {n_patterns:,} sensitive patterns can be mined at {thresholds}."
-    return f"Hidden: none of the {n_patterns:,} sensitive patterns can be mined at {thresholds}."
+    which = f"EXPOSED: {n_exposed:,} of" if n_exposed else "Hidden: none of the"
+    return f"{which} {n_patterns:,} sensitive patterns can be mined at {thresholds}."

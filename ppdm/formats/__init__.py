@@ -1,4 +1,4 @@
-"""Files as people have them. A container (text, xlsx, Parquet, ARFF) holds a sheet of some shape."""
+"""Files as people have them: a container, such as xlsx, holds a sheet of some shape."""
 
 from ppdm.formats.pattern_files import read_patterns, write_patterns
 from ppdm.formats.reading import read, read_like

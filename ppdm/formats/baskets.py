@@ -13,12 +13,13 @@ from ppdm.transactions import Transactions
 class Baskets(Layout):
     def parse(self) -> Transactions:
         grid = self.grid
-        self.ids, self.tally = sorted(set(map(grid.place, self.options.id))), None
+        self.ids = sorted(set(map(grid.place, self.options.id)))
+        self.tally: int | None = None
         if self.options.format == "fimi":
             self._read_item_names()
         else:
             self._find_columns()
-        self.fixed = self.ids + [self.tally] * (self.tally is not None)
+        self.fixed = self.ids if self.tally is None else [*self.ids, self.tally]
         self.remarks += [f"ids in column {grid.names[place]}" for place in self.ids]
         self.remarks += [
             f"item counts in column {grid.names[place]}" for place in self.fixed[len(self.ids) :]

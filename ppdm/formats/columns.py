@@ -27,7 +27,7 @@ class Columns(Layout):
         self.ids = self.ids or [p for p in range(grid.width) if self._is_id(p, is_flag[p])]
         self.remarks += [f"ids in column {grid.names[place]}" for place in self.ids]
         unused = ~grid.sheet.is_filled[grid.matrix].any(axis=0)
-        self.ids += [p for p in np.flatnonzero(unused) if not grid.heading(p)]
+        self.ids += [p for p in np.flatnonzero(unused).tolist() if not grid.heading(p)]
         mined = [place for place in range(grid.width) if place not in self.ids]
         mixed = self.container.suffix == ".arff" and options.format == "onehot"
         self.flags = [place for place in mined if is_flag[place] and options.format == "onehot"]
@@ -43,7 +43,8 @@ class Columns(Layout):
             raise PpdmError(f"Two columns are named {max(names, key=names.count)!r}.")
 
         def cells(marked: np.ndarray) -> Cells:
-            return Cells.from_pairs(*np.nonzero(marked), len(marked))
+            rows, columns = np.nonzero(marked)
+            return Cells.from_pairs(rows, columns, len(marked))
 
         unknown = (
             cells(~grid.sheet.is_filled[grid.matrix[:, self.flags]]) if options.unknowns else None
@@ -53,8 +54,9 @@ class Columns(Layout):
             for place in rest:
                 row = (self.is_yes | self.is_no)[grid.matrix[:, place]].argmin()
                 raise PpdmError(
-                    f"Line {grid.line(row)} has {grid.sheet.texts[grid.matrix[row, place]]!r} in column "
-                    f"{grid.names[place]!r}, not 0 or 1. If that column is no item, name it with --id."
+                    f"Line {grid.line(row)} has {grid.sheet.texts[grid.matrix[row, place]]!r} "
+                    f"in column {grid.names[place]!r}, not 0 or 1. "
+                    "If that column is no item, name it with --id."
                 )
             return flags
         return self._table(sorted(rest + self.ids), flags if self.flags else None)

@@ -10,7 +10,10 @@ from ppdm.errors import PpdmError
 from ppdm.formats.grid import BASKET_NAME, ITEM_NAME, SLOT_NAME, YES, Grid, is_id_name, plain
 from ppdm.formats.options import Options
 
-_AS_LONG = "--id COLUMN --item COLUMN if each line is one item of a basket (repeat --id for a key of several columns)"
+_AS_LONG = (
+    "--id COLUMN --item COLUMN if each line is one item of a basket "
+    "(repeat --id for a key of several columns)"
+)
 
 
 def with_shape(grid: Grid, options: Options, *, spaced: bool) -> Options:
@@ -65,10 +68,11 @@ def with_shape(grid: Grid, options: Options, *, spaced: bool) -> Options:
         or repeating
         or (len(used) <= 3 and not keys)
         or _comes_in_runs(grid, used[0])
-        or (grid.looks_like_baskets and slots)
+        or (slots >= len(names) / 2 or (grid.looks_like_baskets and slots))
     ):
         raise PpdmError(
-            f"The columns are {', '.join(names[:12])}{', ...' * (len(names) > 12)}. Give {_AS_LONG}, "
+            f"The columns are {', '.join(names[:12])}{', ...' * (len(names) > 12)}. "
+            f"Give {_AS_LONG}, "
             "--format table if each cell is a value of its column, or --format baskets."
         )
     return replace(options, format="table")
@@ -129,6 +133,7 @@ def _check_headerless(grid: Grid, spaced: bool) -> None:
     if keyed or tabular:
         raise PpdmError(
             f"Every line has {len(columns)} values, and there is no header. Give --format baskets "
-            f"(or fimi) if each line is a basket, --format table if each cell is a value of its column, or {_AS_LONG}; "
+            "(or fimi) if each line is a basket, --format table if each cell is a value of its "
+            f"column, or {_AS_LONG}; "
             "columns are numbered from 1."
         )

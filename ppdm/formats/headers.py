@@ -10,6 +10,7 @@ from ppdm.formats.sheet import Sheet
 from ppdm.formats.text import COMMENT_MARKS
 
 LONGEST_ROW, _TITLE_LINES = 50_000, 8
+_TOTALS = ("total", "totals", "grandtotal", "sum", "summe", "gesamt")
 
 
 def grid_of(sheet: Sheet, options: Options, *, spaced: bool) -> Grid:
@@ -29,6 +30,11 @@ def grid_of(sheet: Sheet, options: Options, *, spaced: bool) -> Grid:
     first, body = int(rows[n_titles]), rows[n_titles + has_header :]
     if not len(body):
         raise PpdmError("There is a header, but no data under it.")
+    last = [text for text in sheet.row(body[-1]) if text]
+    if has_header and plain(last[0]) in _TOTALS and all(text[-1].isdigit() for text in last[1:]):
+        raise PpdmError(
+            f"Line {body[-1] + 1} holds totals, which would give the edits away. Remove it."
+        )
     blank[: first + has_header] = False
     if options.keep_empty:
         body, blank = np.union1d(body, np.flatnonzero(blank)), blank[:0]
@@ -81,7 +87,8 @@ class _Top:
         n_titles, lines, rows = 0, self.lines, self.rows
         while n_titles < len(lines) - 1 and self.fresh[n_titles] and len(lines[n_titles]) == 1:
             n_titles += 1
-            if rows[n_titles] > rows[n_titles - 1] + 1 or lines[n_titles - 1][0].startswith("#"):
+            marked = [line[0].startswith("#") for line in lines[n_titles - 1 : n_titles + 1]]
+            if rows[n_titles] > rows[n_titles - 1] + 1 or marked == [True, False]:
                 return n_titles
         if n_titles and len(lines[0][0].split()) >= 3:
             raise PpdmError(

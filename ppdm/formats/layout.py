@@ -16,7 +16,7 @@ from ppdm.transactions import Transactions
 
 
 class Layout:
-    """One shape of file. `parse` gives its transactions; `rewrite` puts a release in their place."""
+    """One shape of file. `parse` gives its transactions, and `rewrite` puts a release there."""
 
     aliases: Mapping[str, str] = {}  # other names for items
 
@@ -38,7 +38,8 @@ class Layout:
         remarks += ["a header"] * bool(grid.header and self.options.format == "baskets")
         remarks += [f"{grid.n_titles:,} lines above the data skipped"] * bool(grid.n_titles)
         remarks += [f"{grid.n_blank:,} blank lines skipped"] * bool(grid.n_blank)
-        return f"Read {self.source and self.source.name} as {self.options.format}: {', '.join(remarks)}."
+        name = self.source and self.source.name
+        return f"Read {name} as {self.options.format}: {', '.join(remarks)}."
 
     def _items(self, values: Cells) -> Transactions:
         """Rows of the sheet's values as transactions. Sets `item_of`, from value to item or -1."""

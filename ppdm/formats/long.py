@@ -28,7 +28,8 @@ class Long(Layout):
         for place in self.keys:
             if not (filled := sheet.is_filled[self.matrix[:, place]]).all():
                 raise PpdmError(
-                    f"Line {self.lines[filled.argmin()] + 1} has an item but no {grid.names[place]}."
+                    f"Line {self.lines[filled.argmin()] + 1} has an item, "
+                    f"but no {grid.names[place]}."
                 )
             self.basket = pd.factorize(
                 self.basket * len(same_text) + same_text[self.matrix[:, place]]
@@ -105,7 +106,8 @@ class Long(Layout):
                     break
             else:
                 raise PpdmError(
-                    f"An added line would need a plausible {self.grid.names[place]!r}, which follows "
+                    f"An added line would need a plausible {self.grid.names[place]!r}, "
+                    "which follows "
                     "from neither basket nor item. Choose an algorithm that only removes."
                 )
         lines[:, self.item] = self._spellings(original)[added.codes]
@@ -114,7 +116,7 @@ class Long(Layout):
     def _new_places(
         self, added: Cells, items: np.ndarray, n_items: int, rng: np.random.Generator
     ) -> np.ndarray:
-        """Among the lines of their basket, or else of their item, if the file keeps those together."""
+        """Among the lines of their basket or else of their item, if those stand together."""
         jitter = rng.uniform(-0.4, 0.4, len(added.codes))
         for owners, wanted in ((self.basket, added.rows), (items, added.codes)):
             if np.count_nonzero(np.diff(owners)) + 1 == len(pd.unique(owners)):

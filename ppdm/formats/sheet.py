@@ -10,6 +10,7 @@ import numpy as np
 
 from ppdm.cells import Cells, places_within
 from ppdm.tables import BLANKS
+from ppdm.transactions import as_label
 
 BLANK = 0  # the code of a missing cell
 _ROWS_A_BATCH = 200_000
@@ -31,7 +32,7 @@ class Sheet:
     @cached_property
     def texts(self) -> np.ndarray:
         """Each value as trimmed text; '' for any kind of blank."""
-        texts = ("" if v is None or v != v else str(v).strip() for v in self.values)
+        texts = ("" if v is None or v != v else as_label(v) for v in self.values)
         return np.array(["" if text in BLANKS else text for text in texts], object)
 
     @cached_property

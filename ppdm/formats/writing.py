@@ -18,7 +18,7 @@ from ppdm.formats.sheet import Container, Rewrite, Sheet
 from ppdm.formats.text import COMMENT_MARKS, Text
 from ppdm.paths import atomic, check_writable
 from ppdm.tables import BLANKS
-from ppdm.transactions import Transactions
+from ppdm.transactions import Transactions, as_label
 
 _BINARY = (".xlsx", ".parquet", ".arff")
 _SPACED = (".dat", ".txt", ".fimi", ".spmf")
@@ -98,7 +98,7 @@ def _plainly(released: Transactions, path: Path) -> tuple[Rewrite, Container, Op
         refuse_unknowns(released)
         for label in released.labels:
             unspaced = len(label.split()) == 1 and not label.startswith(COMMENT_MARKS)
-            if label != label.strip() or label in BLANKS or (sep == " " and not unspaced):
+            if label != as_label(label) or label in BLANKS or (sep == " " and not unspaced):
                 raise PpdmError(f"The item {label!r} would not read back from a {suffix} file.")
         sheet = Sheet(
             [None, *released.labels], Cells(released.cells.starts, released.cells.codes + 1)

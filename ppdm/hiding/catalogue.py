@@ -118,7 +118,7 @@ def find_algorithm(given: str | Callable[..., None]) -> Algorithm:
     if callable(given):
         if not hasattr(given, "entry"):
             raise PpdmError("Decorate the function with @ppdm.algorithm(...) first.")
-        return given.entry
+        return vars(given)["entry"]
     module, _, name = str(given).replace(":", ".").rpartition(".")
     if module:
         if str(Path.cwd()) not in sys.path:

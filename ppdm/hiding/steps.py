@@ -53,7 +53,7 @@ def additions_needed(draft: Draft, rule: Rule, thresholds: Thresholds) -> int:
 def until_hidden(
     draft: Draft, pattern: Pattern, thresholds: Thresholds, turns: np.ndarray, depth: int = 0
 ) -> np.ndarray:
-    """As many of the removals `turns` (places in the pattern) as it takes to get `depth` rows under."""
+    """As many of the `turns` (places of victims) as it takes to get `depth` rows under."""
     counts, below = draft.count(pattern) + depth - np.arange(len(turns)), None
     if isinstance(pattern, Rule):
         on_left = np.array([item in pattern.antecedent for item in pattern.items])[turns]

@@ -11,7 +11,7 @@ MOST_CANDIDATES = 30
 
 
 def substitutes(draft: Draft, problem: Problem, item: int, rows: np.ndarray) -> np.ndarray:
-    """For each row, the code of the value to put in place of `item`; -1 in baskets, or if none is safe.
+    """For each row, the value to put in place of `item`; -1 in baskets, or if none is safe.
 
     A safe value completes no sensitive pattern. Among those that break least of the ASSET, one
     is drawn in proportion to its frequency, from the column's commonest.
@@ -42,7 +42,7 @@ def substitutes(draft: Draft, problem: Problem, item: int, rows: np.ndarray) -> 
 
 def substitute(draft: Draft, item: int, rows: np.ndarray, values: np.ndarray) -> None:
     draft.remove(draft.original.labels[item], rows)
-    for value in np.unique(values[values >= 0]):
+    for value in np.unique(values[values >= 0]).tolist():
         draft.add(draft.original.labels[value], rows[values == value])
 
 
@@ -57,7 +57,7 @@ def fill_emptied_cells(draft: Draft, problem: Problem) -> None:
     for item in np.unique(items):
         values = substitutes(draft, problem, item, rows[items == item])
         substitute(draft, item, rows[items == item], values)
-        n_blank += np.count_nonzero(values < 0)
+        n_blank += int(np.count_nonzero(values < 0))
     if n_blank and "blank_cells" not in problem.facts:
         problem.facts["blank_cells"] = int(n_blank)
         problem.notes.append(

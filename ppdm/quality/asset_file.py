@@ -113,5 +113,5 @@ def _constraint(name: str, given: Any) -> AnyConstraint:
         if not isinstance(body, str if kind == "check" else list):
             raise PpdmError("'check' takes an expression, and the others a list of names.")
     if kind == "check":
-        return Constraint(name, body, weight)
+        return Constraint(name, str(body), weight)
     return ComplexConstraint(name, kind, tuple(map(str, body)), weight)

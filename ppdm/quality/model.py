@@ -59,7 +59,7 @@ class Constraint:
 
 @dataclass(frozen=True)
 class ComplexConstraint:
-    """Joins other constraints: `all`, `any` or exactly `one` hold, or the first `implies` the rest."""
+    """Joins others: `all`, `any` or exactly `one` hold, or the first `implies` the rest."""
 
     name: str
     operator: str

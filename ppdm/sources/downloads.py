@@ -46,7 +46,7 @@ DOWNLOADS = {
 def fetch(download: Download) -> Path:
     """From the folder in `PPDM_DATA`, the cache or, unless `PPDM_OFFLINE` is set, the web."""
     cache, url = cache_folder() / "data", download.site + download.file
-    for folder in filter(None, (os.environ.get("PPDM_DATA"), cache)):
+    for folder in (Path(os.environ.get("PPDM_DATA") or cache), cache):
         if (path := Path(folder, download.file)).is_file():
             if hashlib.sha256(path.read_bytes()).hexdigest() != download.sha256:
                 raise DatasetUnavailable(

@@ -50,5 +50,6 @@ def draw_patterns(
             if len(drawn) == n:
                 return drawn
     raise PpdmError(
-        f"Only {len(drawn)} such {kind} are minable at {thresholds}, not {n}. Lower a threshold, or draw fewer."
+        f"Only {len(drawn)} such {kind} are minable at {thresholds}, not {n}. "
+        "Lower a threshold, or draw fewer."
     )

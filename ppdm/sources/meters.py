@@ -1,4 +1,4 @@
-"""A synthetic electric-meter database, after the example of Nai Fovino and Masera (2008, §2.0.1)."""
+"""A synthetic electric-meter database, after Nai Fovino and Masera (2008, §2.0.1)."""
 
 import numpy as np
 import pandas as pd

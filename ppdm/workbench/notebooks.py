@@ -16,7 +16,7 @@ _COPIED = ("conf", "experiments", "notebooks")
 
 
 def execute(source: Path, target: Path, parameters: dict[str, Any]) -> None:
-    """In a kernel of this very interpreter. What it says on stderr, such as progress, is passed on."""
+    """In a kernel of this very interpreter. Its stderr, which shows progress, is passed on."""
     import papermill
     from jupyter_client import AsyncKernelManager
     from jupyter_client.kernelspec import KernelSpecManager
@@ -31,7 +31,8 @@ def execute(source: Path, target: Path, parameters: dict[str, Any]) -> None:
         # In the main thread, papermill would take Ctrl-C for the end of one cell.
         running = thread.submit(
             papermill.execute_notebook,
-            *(str(path).replace("{", "{{").replace("}", "}}") for path in (source, target)),
+            source.as_posix().replace("{", "{{").replace("}", "}}"),  # paths are templates
+            target.as_posix().replace("{", "{{").replace("}", "}}"),
             parameters,
             kernel_name="python3",
             km=manager,

@@ -54,7 +54,7 @@ def _rows(results: pd.DataFrame, *columns: str | None) -> pd.DataFrame:
 def _panels(
     rows: pd.DataFrame, metrics: str | Sequence[str], panel: str | None, title: str
 ) -> tuple[Figure, list[tuple[Axes, pd.DataFrame, str, Any]]]:
-    """A column of axes for each value of `panel` and a row a metric; without `panel`, metrics go across."""
+    """Values of `panel` go across and metrics down; without `panel`, metrics go across."""
     metrics = [metrics] if isinstance(metrics, str) else list(metrics)
     require(rows, *metrics)
     parts = list(rows.groupby(panel, sort=False)) if panel else [(None, rows)]

@@ -69,7 +69,7 @@ def _read(path: Path) -> pd.DataFrame:
 
 
 def load_results(*places: str | Path) -> pd.DataFrame:
-    """Every results file in or under the given folders, joined; `run` says where each row is from."""
+    """Every results file in or under some folders, joined. `run` says where a row is from."""
     frames = []
     for place in map(Path, places or ["results/runs"]):
         found = [path for name in ("results.csv", "results-*.csv") for path in place.rglob(name)]

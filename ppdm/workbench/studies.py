@@ -146,7 +146,8 @@ def _explained(error: Exception, arguments: list[str]) -> PpdmError:
         )
     if type(error).__name__ == "OverrideParseException" or "Ambiguous value" in message:
         return PpdmError(
-            f"{message}\nQuote text twice, as in \"sensitive.patterns=['a, b -> c']\"; to sweep a list, add -m."
+            f"{message}\nQuote text twice, as in \"sensitive.patterns=['a, b -> c']\"; "
+            "to sweep a list, add -m."
         )
     return PpdmError(message)
 

@@ -105,7 +105,7 @@ def as_text(table: pd.DataFrame, format: str) -> str:
 
 
 def relative(results: pd.DataFrame) -> pd.DataFrame:
-    """Finished trials, each compared with the best removal-only release of its problem that hid all.
+    """Finished trials, each against the best valid removal-only release of its problem.
 
     Ratios use count + 1. `gap_to_exact` is set where `exact` proved the optimum.
     """

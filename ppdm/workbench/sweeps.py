@@ -73,9 +73,9 @@ def sweep(
     planned = list(plan(config, config["grid"] if grid is None else grid))
     store = TrialCache() if config["cache"] else None
     jobs = {place: each for place, each in enumerate(planned) if isinstance(each, Planned)}
-    paths = {place: store and store.path(*job) for place, job in jobs.items()}
+    paths = {place: store.path(*job) if store else None for place, job in jobs.items()}
     outcomes = {place: found for place in jobs if (found := TrialCache.get(paths[place]))}
-    n_cached, shared = len(outcomes), {}
+    n_cached, shared = len(outcomes), dict[Any, int]()
     # Trials with the same data and thresholds run in a row, so that each worker mines once.
     left = sorted(
         jobs.keys() - outcomes.keys(),

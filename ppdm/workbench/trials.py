@@ -124,7 +124,7 @@ class Trial:
         )
 
     def release(self, data: Transactions) -> Release:
-        options = {"seed": self.seed, "keep": self.keep, "asset": self.asset} | self.margins
+        options: Config = {"seed": self.seed, "keep": self.keep, "asset": self.asset} | self.margins
         return hide(
             data,
             self.patterns(data),
@@ -207,7 +207,7 @@ def _checked_asset(source: Any, data: Transactions) -> Asset:
 def _sensitive(
     config: Config, data: Transactions, thresholds: Thresholds
 ) -> tuple[Pattern, ...] | Config:
-    settings = _given(config["sensitive"]) | {
+    settings: Config = _given(config["sensitive"]) | {
         key: None
         for key, value in config["sensitive"].items()
         if key == "max_items" and value is None

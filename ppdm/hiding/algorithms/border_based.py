@@ -162,7 +162,7 @@ def _strongest_weakest(contest: _Contest, n_edits: int, sparing: bool) -> np.nda
     for edit in range(n_edits):
         strongest = -1
         for item in range(len(has_item)):
-            least = np.int64(2**62)
+            least = 2**62
             for itemset in range(len(counts)):
                 least = min(least, counts[itemset] if has_item[item, itemset] else least)
             weakest[item], strongest = least, max(strongest, least)

@@ -75,7 +75,8 @@ def exact(
 def _refuse_beyond(size: float, most: int, what: str) -> None:
     if size > most:
         raise Unsuited(
-            f"This problem is too large for exact, which takes at most {most:,} {what}. Use least_loss."
+            f"This problem is too large for exact, which takes at most {most:,} {what}. "
+            "Use least_loss."
         )
 
 

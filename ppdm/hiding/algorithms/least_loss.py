@@ -114,13 +114,10 @@ def _check_demands(
     draft: Draft, problem: Problem, cap: int, scatter: bool, soft_constraints: bool
 ) -> None:
     fill_emptied_cells(draft, problem)
-    unmet, demands = (
-        [],
-        [
-            f"hiding {listed(problem.patterns, 3)} at {problem.thresholds}"
-            + " with scatter" * scatter
-        ],
-    )
+    unmet: list[str] = []
+    demands = [
+        f"hiding {listed(problem.patterns, 3)} at {problem.thresholds}" + " with scatter" * scatter
+    ]
     if cap < _NO_CAP:
         edits, table = draft.edits, problem.data.table
         items = edits["item"].cat.codes.to_numpy()
@@ -136,7 +133,7 @@ def _check_demands(
         ]
         (unmet if lost else demands).append(f"keeping {listed(lost or problem.keep, 3)}")
     if problem.quality and problem.quality.checks and not soft_constraints:
-        broken = violations(draft, problem)[1].any(axis=1)
+        broken = violations(draft, problem)[1].sum(axis=1).tolist()
         names = listed(f"{c.schema}.{c.name}" for c in compress(problem.quality.checks, broken))
         (unmet if names else demands).append(
             f"the constraints {names} (soft_constraints=true makes them costs)"

@@ -46,7 +46,7 @@ def max_accuracy(draft: Draft, problem: Problem) -> None:
     picked = np.rint(solution.x).astype(int)
     chosen = classes.where(places_within(classes.lengths) < np.repeat(picked, classes.lengths))
     victims: dict[str, list[int]] = {}
-    for number in np.flatnonzero(picked):
+    for number in np.flatnonzero(picked).tolist():
         left = [itemsets[place] for place in held.row(number)]
         while left:
             [(victim, _)] = steps.covers(left).most_common(1)

@@ -1,1 +1,1 @@
-"""The machinery of `least_loss` and `exact`: what may be edited, what is at stake, and the search."""
+"""Under `least_loss` and `exact`: what may be edited, what is at stake, and the search."""

@@ -206,7 +206,7 @@ def _settle(walk: Walk, keep: bool, edits_before: int) -> None:
 
 @helper
 def _loss(margin: int, weight: np.float32, width: np.float32) -> np.float32:
-    """A step from 0 to the weight's size, with long tails that tell the search where the edge is."""
+    """A step from 0 to the weight's size, with long tails that lead the search to its edge."""
     distance = np.float32(margin) + np.float32(0.5)
     near = width / (abs(distance) + width)
     safe = (distance > 0) == (weight > 0)

@@ -127,7 +127,7 @@ def _classes(
     keys += scramble(bitsets.weigh(data.cells.take(rows), named, labels).view(np.uint64))
     if (options.added >= 0).any():
         uses[sensitive] += uses.max()
-    ranked, n_items = np.argsort(-uses, kind="stable"), np.count_nonzero(uses)
+    ranked, n_items = np.argsort(-uses, kind="stable"), int(np.count_nonzero(uses))
     fewest = len(np.unique(sensitive)) if (options.added >= 0).any() else 0
     while True:
         values = np.zeros(len(uses), np.uint64)

@@ -33,7 +33,8 @@ class Options(NamedTuple):
 
     @classmethod
     def none(cls) -> "Options":
-        return cls(*np.zeros((3, 0), np.int32), np.zeros(0, np.float32))
+        empty = np.zeros(0, np.int32)
+        return cls(empty, empty, empty, np.zeros(0, np.float32))
 
     def take(self, places: np.ndarray) -> "Options":
         return Options(*(column[places] for column in self))
@@ -41,7 +42,7 @@ class Options(NamedTuple):
     def apply(self, draft: Draft) -> None:
         for codes, edit in ((self.removed, draft.remove), (self.added, draft.add)):
             by_item = Cells.from_pairs(codes + 1, self.rows, len(draft.original.labels) + 1)
-            for item in np.flatnonzero(by_item.lengths[1:]):
+            for item in np.flatnonzero(by_item.lengths[1:]).tolist():
                 edit(draft.original.labels[item], by_item.row(item + 1))
 
 
@@ -51,8 +52,8 @@ def merged(parts: list[Options]) -> tuple[Options, np.ndarray]:
     The earlier part wins a cell, and a full row takes no more.
     """
     every = Options(*map(np.concatenate, zip(*parts, strict=True)))
-    places = Cells.from_pairs(every.rows, np.arange(len(every.rows)), every.rows.max(initial=0) + 1)
-    places = places.where(_is_first(places, every.removed, every.added)).codes
+    by_row = Cells.from_pairs(every.rows, np.arange(len(every.rows)), every.rows.max(initial=0) + 1)
+    places = by_row.where(_is_first(by_row, every.removed, every.added)).codes
     return every.take(places), places
 
 
@@ -107,7 +108,7 @@ def priced(
 
 
 def for_hiding(start: Draft, problem: Problem, depths: np.ndarray) -> Iterator[Proposal]:
-    """Any item of a sensitive pattern may leave any row that supports it; of very many, the shortest."""
+    """Any item of a sensitive pattern may leave a supporting row; of very many, a short one."""
     for pattern, depth in zip(problem.patterns, depths, strict=True):
         needed = steps.removals_needed(start, Itemset(pattern.items), problem.thresholds) + depth
         rows = steps.shortest_first(start, pattern, max(_ROWS_A_PATTERN, 3 * needed))

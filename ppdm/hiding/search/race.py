@@ -30,7 +30,7 @@ class Schedule(NamedTuple):
 
 @contextmanager
 def stop_on_interrupt() -> Iterator[np.ndarray]:
-    """A flag that the first Ctrl-C raises and the kernels poll. A second does what it usually does."""
+    """A flag that the first Ctrl-C raises and the kernels poll. A second acts as usual."""
     stop, usual = np.zeros(1, bool), signal.getsignal(signal.SIGINT)
     if threading.current_thread() is not threading.main_thread() or not callable(usual):
         yield stop
@@ -111,7 +111,7 @@ class Race:
     def _cool(
         self, walks: list[Walk], climates: list[tuple[float, float]], share: float
     ) -> list[Walk]:
-        """The best state that each walk reached through some (width, temperature) steps, best first."""
+        """Each walk's best state over some (width, temperature) steps, the best first."""
         walker, work = self.walker, int(self.work * share / len(walks) / len(climates))
         best = [(walker.score(walk), walker.fork(walk, self.rng)) for walk in walks]
         with ThreadPoolExecutor(_LANES) as pool:

@@ -41,7 +41,7 @@ def sample_of(problem: Problem) -> Problem | None:
 
 
 def imitate(draft: Draft, problem: Problem, solved: Draft, goal: Goal) -> None:
-    """Each pattern loses its items in the proportions that it did in the sample, shortest rows first."""
+    """Each pattern loses its items in the same proportions as there, shortest rows first."""
     thresholds, before = (
         goal.thresholds(problem),
         Draft(solved.original, steps.covers(problem.patterns)),

@@ -24,9 +24,9 @@ VIOLATION_PRICE = 1e3
 _MOST_EDITS_WITH_ADDITIONS = 3  # times those of removal alone
 _EXPLORING, _MENDING = Schedule(0.3, 0.05, 1e-3), Schedule(0.03, 0.05, 1e-3)
 # Additions offer so many harmless moves that a warm search would drown in them.
-_DILUTING = Schedule(0.15, 0.005, 5e-4)
+_DILUTING = Schedule(0.1, 0.005, 5e-4)
 _ADDING = [_DILUTING._replace(width=width) for width in (0.3, 0.1, 0.02)]
-_SHARES = {"explore": 0.85, "mend": 0.15, "dilute": 0.42, "add": 0.16}  # of the effort
+_SHARES = {"explore": 0.85, "mend": 0.15, "dilute": 0.42, "add": 0.22}  # of the effort
 EXTRA_EFFORT_OF_ADDITIONS = _SHARES["dilute"] + len(_ADDING) * _SHARES["add"]
 
 
@@ -58,7 +58,7 @@ class Search:
     def _mend(self, schedule: Schedule, effort: float, *, additions: bool) -> None:
         """Go on, with new options that are aimed at the patterns which are still harmed."""
         if not self.stop[0] and (additions or self.problem.rules or self.problem.keep):
-            self._offer_mending(additions)
+            self._offer_mending(additions=additions)
         if not self.stop[0]:
             self._run(Race.onward, schedule, effort)
 
@@ -90,7 +90,7 @@ class Search:
             guilty = guilty[self.options.penalties[guilty] < VIOLATION_PRICE]
             if not len(guilty) or self.stop[0]:
                 return
-            # The later of the two is barred wherever both are offered, or the search would only move.
+            # The later is barred wherever both are offered, or the search would only move on.
             rows, items = (
                 self.options.rows,
                 self.options.removed + (self.options.added.astype(np.int64) << 32),
@@ -120,11 +120,10 @@ class Search:
             score = score._replace(harm=score.harm - watched + real)
         return score, self.options, self.taken
 
-    def _offer_mending(self, additions: bool) -> None:
+    def _offer_mending(self, *, additions: bool) -> None:
+        now = self._edited()
         self._offer(
-            options.for_mending(
-                self._edited(), self.problem, self.watch, self.counts, additions=additions
-            )
+            options.for_mending(now, self.problem, self.watch, self.counts, additions=additions)
         )
 
     def _offer(self, proposals: Iterable[options.Proposal]) -> None:

@@ -51,7 +51,7 @@ class Watch:
         return (self.margins(counts) >= 0) != (self.weights > 0)
 
     def only(self, patterns: np.ndarray) -> tuple["Watch", np.ndarray]:
-        """With just some patterns, sorted by their itemset; and the old numbers of the nodes left."""
+        """With just some patterns, sorted by itemset; and the old numbers of the nodes left."""
         patterns = patterns[np.argsort(self.whole[patterns], kind="stable")]
         used = np.zeros(len(self.counts), bool)
         used[self.whole[patterns]] = used[self.antecedent[patterns]] = True

@@ -186,6 +186,9 @@ def judged(
         )
     sensitive = patterns_in(release, others[1])
     original, released = release.aligned(others[0])
+    # A misread file holds none of the patterns, and would pass for a safe one.
+    if 2 * released.item_counts[original.item_counts == 0].sum() > len(released.cells.codes):
+        raise PpdmError("Most items of the release are not in the original. Were both read alike?")
     return pose(original, sensitive, others[2], asset=asset), released.replace(table=original.table)
 
 

@@ -74,3 +74,8 @@ def test_metrics_are_defined_without_patterns():
         metrics[name]
         for name in ("hiding_failure", "misses_cost", "artifactual_patterns", "dissimilarity")
     ] == [0] * 4
+
+
+def test_a_release_with_other_labels_is_not_called_safe():
+    with pytest.raises(ppdm.PpdmError, match="not in the original"):
+        ppdm.audit(brute.toy("ab ab"), brute.toy("AB AB"), "a, b", ppdm.Thresholds(0.5))

@@ -263,3 +263,9 @@ def test_least_loss_avoids_edits_that_break_a_constraint_only_together():
         data, ["a, b", "c, d"], ppdm.Thresholds(count=2), asset=asset, scatter=False
     )
     assert all(row & {"a", "c"} for row in release.data) and not release.exposed
+
+
+def test_exact_takes_a_table_but_claims_no_proof():
+    release = ppdm.hide(MEDICINES, "ward=east, takes_b=yes", LIMITS, "exact")
+    assert not release.exposed and not release.facts["proved_optimal"]
+    assert release.data.to_table().notna().all(axis=None)

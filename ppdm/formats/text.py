@@ -124,8 +124,9 @@ def _batches(file: IO[str], text: str, sep: str, gap: str) -> Iterator[pa.ListAr
                 pc.replace_substring(lines, sep + gap, sep) if gap else lines, sep
             )
         text = file.read(_CHARACTERS_A_BATCH) + file.readline()
+    spaced = bool(gap) or f'{sep} "' in text
     reader = csv.reader(
-        chain(io.StringIO(text), file), delimiter=sep, skipinitialspace=True, strict=True
+        chain(io.StringIO(text), file), delimiter=sep, skipinitialspace=spaced, strict=True
     )
     try:
         while rows := list(islice(reader, _ROWS_A_BATCH)):

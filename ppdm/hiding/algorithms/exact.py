@@ -1,6 +1,7 @@
 """The true optimum of small problems, by integer programming."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -34,7 +35,13 @@ def exact(
     if not problem.minable:
         return
     if problem.data.table or problem.data.unknown:
-        raise Unsuited("exact takes baskets, with no unknown cells. Use least_loss for this data.")
+        # The program knows neither substitutes nor unknown cells, so it proves nothing here.
+        plain = replace(problem, data=problem.data.replace(table=None, unknown=None), facts={})
+        exact(solved := Draft(plain.data), plain, node_limit=node_limit, time_limit=time_limit)
+        for item, rows in solved.edits.groupby("item")["row"]:
+            draft.remove(item, rows)
+        problem.facts["proved_optimal"] = False
+        return
     _refuse_beyond(len(draft), MOST_ROWS, "rows")
     watched = watch(problem, least_confidence=Fraction(0))
     if problem.rules:

@@ -41,7 +41,7 @@ arguments = parser.parse_args()
 if mistyped := set(arguments.suites) - SUITES.keys():
     parser.error(f"no such suite: {', '.join(mistyped)}")
 
-warnings.simplefilter("ignore", DeprecationWarning)
+warnings.filterwarnings("ignore", module="mlxtend")
 ensure_compiled()
 arguments.output.mkdir(parents=True, exist_ok=True)
 for name in arguments.suites or SUITES:

@@ -106,6 +106,10 @@ def sweeps(sizes: list[int]) -> Iterator[dict]:
             seconds = process(*command, folder=Path(name), PPDM_CACHE=name)["seconds"]
             yield {"step": step, "seconds": seconds, "trials a second": 1000 / seconds}
 
+    grid = {"algorithm": HEURISTICS.split(","), "seed": range(100)}
+    seconds, _ = timed(lambda: ppdm.sweep(None, grid, cache=False, progress=False), 1)
+    yield {"step": "ppdm.sweep", "seconds": seconds, "trials a second": 1000 / seconds}
+
     data, thresholds = ppdm.load("mushroom"), ppdm.Thresholds(0.5, 0.75)
 
     def rules_of(each: ppdm.Transactions) -> set:

@@ -91,10 +91,7 @@ class Cells(NamedTuple):
 
     def differences(self, other: "Cells") -> np.ndarray:
         """For each row of the longer, how many codes only one of the two has."""
-        counts = np.zeros(max(self.n_rows, other.n_rows), np.int64)
-        for one, another in ((self, other), (other, self)):
-            counts[: one.n_rows] += np.diff(_keep(one, _absent(one, another)))
-        return counts
+        return _differences(*sorted((self, other), key=lambda cells: cells.n_rows))
 
     def count_where(self, marked: np.ndarray) -> np.ndarray:
         """For each row, how many of its codes are marked."""
@@ -221,6 +218,25 @@ def _absent(cells: Cells, other: Cells) -> np.ndarray:
                 theirs += 1
             absent[cell] = theirs == stop or other.codes[theirs] != cells.codes[cell]
     return absent
+
+
+@kernel
+def _differences(shorter: Cells, longer: Cells) -> np.ndarray:
+    counts = np.empty(len(longer.starts) - 1, np.int64)
+    for row in range(len(counts)):
+        mine, stop = np.uint64(longer.starts[row]), np.uint64(longer.starts[row + 1])
+        counts[row] = stop - mine
+        if row < len(shorter.starts) - 1:
+            theirs, end = np.uint64(shorter.starts[row]), np.uint64(shorter.starts[row + 1])
+            n_apart = counts[row] + np.int64(end - theirs)
+            while mine < stop and theirs < end:
+                own, other = longer.codes[mine], shorter.codes[theirs]
+                if own == other:  # by far the usual case
+                    mine, theirs, n_apart = mine + np.uint64(1), theirs + np.uint64(1), n_apart - 2
+                else:
+                    mine, theirs = mine + np.uint64(own < other), theirs + np.uint64(other < own)
+            counts[row] = n_apart
+    return counts
 
 
 @kernel

@@ -36,4 +36,5 @@ def _use_every_kernel() -> None:
         ppdm.hide(data, ["c -> d"], thresholds, name)
     release = ppdm.hide(data, ["c -> d", "a, b"], thresholds, allow_additions=True, effort=0.01)
     ppdm.evaluate(release)
+    ppdm.mine_rules(data, thresholds).to_frame()
     ppdm.audit(release).table()

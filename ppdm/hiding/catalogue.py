@@ -5,6 +5,7 @@ import inspect
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, TypeVar
@@ -51,7 +52,7 @@ class Algorithm:
     def built_in(self) -> bool:
         return self.function.__module__.startswith(_BUILT_IN)
 
-    @property
+    @cached_property
     def defaults(self) -> dict[str, Any]:
         parameters = inspect.signature(self.function).parameters.values()
         return {each.name: each.default for each in parameters if each.kind is each.KEYWORD_ONLY}

@@ -13,6 +13,7 @@ from ppdm.thresholds import Thresholds
 from ppdm.transactions import ACTIONS, ADD, BLOCK, REMOVE, Transactions
 
 Items = str | Iterable[str] | Pattern
+_ACTIONS = pd.CategoricalDtype(ACTIONS)
 
 
 class Draft:
@@ -35,7 +36,7 @@ class Draft:
         return self._n_rows
 
     def __repr__(self) -> str:
-        return f"<Draft: {len(self):,} rows, {len(self.edits):,} edits>"
+        return f"<Draft: {len(self):,} rows, {self.n_edits:,} edits>"
 
     @property
     def lengths(self) -> np.ndarray:
@@ -93,11 +94,18 @@ class Draft:
             self.add(item, rows)
 
     @property
+    def n_edits(self) -> int:
+        return sum(len(rows) for rows, _, _ in self._log)
+
+    @property
     def edits(self) -> pd.DataFrame:
         rows, codes, actions = self._entries(0)
-        item = pd.Categorical.from_codes(codes, self.original.labels, validate=False)
-        action = pd.Categorical.from_codes(actions, ACTIONS, validate=False)
-        return pd.DataFrame({"row": rows, "item": item, "action": action})
+        memo = self.original.memo
+        if Draft not in memo:
+            memo[Draft] = pd.CategoricalDtype(self.original.labels)
+        item = pd.Categorical.from_codes(codes, dtype=memo[Draft], validate=False)
+        action = pd.Categorical.from_codes(actions, dtype=_ACTIONS, validate=False)
+        return pd.DataFrame({"row": rows, "item": item, "action": action}, copy=False)
 
     def snapshot(self) -> Transactions:
         """The data as it now stands."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from ppdm import bitsets
 from ppdm.cells import Cells
-from ppdm.jit import kernel, popcount
+from ppdm.jit import kernel, popcount, prefetch
 
 # A tree has a row a node, and these columns. Node r is the single item of rank r. The children
 # of a node are adjacent, in rank order, and come after it.
@@ -21,6 +21,8 @@ PARENT, RANK, COUNT = range(3)
 MAX_LENGTH = 32
 # Roughly how many bitset words are intersected in the time that one cell is projected.
 _WORDS_A_CELL = 12
+# An item's rows lie far apart in memory, so each is asked for this many rows early.
+_AHEAD = 16
 
 
 class Limits(NamedTuple):
@@ -145,7 +147,8 @@ def _project(
     slot = np.empty(n_items, np.uint32)
     for item in range(n_items):
         own_tails = tails[bounds[item] : bounds[item + 1]]
-        for cell in own_tails:
+        for row, cell in enumerate(own_tails):
+            prefetch(ranks, own_tails[min(row + _AHEAD, len(own_tails) - 1)])
             while ranks[cell] >= 0:
                 beside[np.uint32(ranks[cell])] += 1
                 cell += np.uint32(1)
@@ -162,6 +165,7 @@ def _project(
         if size - first > 1 and max_length > 2:
             bits = np.zeros((size - first + 1, (len(own_tails) + 63) // 64), np.uint64)
             for row, cell in enumerate(own_tails):
+                prefetch(ranks, own_tails[min(row + _AHEAD, len(own_tails) - 1)])
                 word, bit = np.uint64(row >> 6), np.uint64(1) << np.uint64(row & 63)
                 while ranks[cell] >= 0:
                     bits[slot[np.uint32(ranks[cell])], word] |= bit

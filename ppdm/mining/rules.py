@@ -23,7 +23,7 @@ from ppdm.transactions import Transactions
 
 def among(keys: np.ndarray, others: np.ndarray) -> np.ndarray:
     """`np.isin` by hashing, which is several times faster on millions of keys."""
-    return pd.Index(keys).isin(others)
+    return np.isin(keys, others) if len(others) < 8 else pd.Index(keys).isin(others)
 
 
 class Rules(Mined[Rule]):

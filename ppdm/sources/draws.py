@@ -43,8 +43,9 @@ def draw_patterns(
     pool = np.flatnonzero(fits & (lengths >= min_items) & (lengths <= (max_items or np.inf)))
     pool = np.random.default_rng(whole_number(seed, "seed", 0)).permutation(pool)
     drawn: list[Pattern] = []
-    for start in range(0, len(pool), n + 20):
-        for pattern in mined.at(pool[start : start + n + 20]):
+    step = 10 * n if disjoint else n
+    for start in range(0, len(pool), step):
+        for pattern in mined.at(pool[start : start + step]):
             if not disjoint or all(set(pattern.items).isdisjoint(other.items) for other in drawn):
                 drawn.append(pattern)
             if len(drawn) == n:

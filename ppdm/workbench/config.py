@@ -136,8 +136,10 @@ def expand(config: Config, grid: Any) -> Iterator[Config]:
         axes = {key: _axis(key, values) for key, values in part.items()}
         if math.prod(map(len, axes.values())) > MOST_TRIALS:
             raise PpdmError(f"A grid may have at most {MOST_TRIALS:,} trials.")
+        seeds = axes.pop("seed", None)  # the longest axis, as a rule, and no file hangs on it
         for values in product(*axes.values()):
-            yield with_problem(overridden(config, dict(zip(axes, values, strict=True))))
+            settings = with_problem(overridden(config, dict(zip(axes, values, strict=True))))
+            yield from (settings | {"seed": seed} for seed in seeds or [settings["seed"]])
 
 
 def _axis(key: str, values: Any) -> Sequence[Any]:

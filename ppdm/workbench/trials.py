@@ -19,7 +19,7 @@ from ppdm.sources.downloads import DOWNLOADS
 from ppdm.sources.draws import draw_patterns
 from ppdm.sources.named import load
 from ppdm.thresholds import Thresholds, share, whole_number
-from ppdm.transactions import Transactions
+from ppdm.transactions import REMOVE, Transactions
 from ppdm.workbench.config import GROUPS, Config
 
 Row = dict[str, Any]
@@ -152,7 +152,7 @@ def outcome_of(release: Release, reading: str) -> Row:
         "notes": " ".join(release.notes) or None,
     }
     facts = {name: _cell(value) for name, value in release.facts.items()}
-    only_removes = {"removal_only": bool((release.edits["action"] == "remove").all())}
+    only_removes = {"removal_only": bool((release.edits["action"].array.codes == REMOVE).all())}
     return facts | {"status": "ok"} | said | evaluate(release, reading=reading) | only_removes
 
 

@@ -59,7 +59,7 @@ def _defeat_plain_readings(draft: Draft, problem: Problem) -> None:
         problem.notes.append(
             "No decoy protects an itemset: read as 1, unknowns restore its support."
         )
-    while n_edits < (n_edits := len(draft.edits)):
+    while n_edits < (n_edits := draft.n_edits):
         for rule in problem.rules:
             count, below = draft.count(rule), draft.count(rule.antecedent)
             by_confidence = steps.consequent_removals(count, below, thresholds.min_confidence)

@@ -74,9 +74,9 @@ def exact(
         np.repeat(states, amounts)
     )
     choices.take(built.taken_in(chosen)).apply(draft)
-    n_edits = len(draft.edits)
+    n_edits = draft.n_edits
     steps.finish_hiding(draft, problem, without_empty_rows=False)  # should rounding have misled it
-    problem.facts["proved_optimal"] &= len(draft.edits) == n_edits
+    problem.facts["proved_optimal"] &= draft.n_edits == n_edits
 
 
 def _refuse_beyond(size: float, most: int, what: str) -> None:

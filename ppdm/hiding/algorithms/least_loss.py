@@ -13,7 +13,13 @@ from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
 from ppdm.hiding.search.race import stop_on_interrupt
 from ppdm.hiding.search.sampling import imitate, sample_of
-from ppdm.hiding.search.stages import EXTRA_EFFORT_OF_ADDITIONS, VIOLATION_PRICE, Search, violations
+from ppdm.hiding.search.stages import (
+    EXTRA_EFFORT_OF_ADDITIONS,
+    MOST_EFFORT_OF_REMOVAL,
+    VIOLATION_PRICE,
+    Search,
+    violations,
+)
 from ppdm.hiding.search.walker import Goal
 from ppdm.hiding.search.watch import limits_of
 from ppdm.hiding.substitution import fill_emptied_cells
@@ -72,7 +78,7 @@ def _search(
     effort: float,
     additions: bool,
 ) -> None:
-    total = effort * (1 + additions * EXTRA_EFFORT_OF_ADDITIONS) + 1e-9
+    total = effort * (MOST_EFFORT_OF_REMOVAL + additions * EXTRA_EFFORT_OF_ADDITIONS) + 1e-9
     look = "least_loss {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
     progress = tqdm(total=total, bar_format=look, delay=1, leave=False, disable=None)
     with stop_on_interrupt() as stop, progress:

@@ -33,7 +33,7 @@ def maxmin_rules(draft: Draft, problem: Problem, *, merge: bool = True) -> None:
     clusters = _clusters(problem)
     weights = antecedent_weights(problem)
     n_edits = -1
-    while n_edits < (n_edits := len(draft.edits)):
+    while n_edits < (n_edits := draft.n_edits):
         for antecedent in sorted(clusters, key=weights.__getitem__):
             at_stake = (
                 rule for rule in clusters[antecedent] if steps.is_at_stake(draft, problem, rule)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ppdm.errors import BudgetExceeded
 from ppdm.hiding import steps
+from ppdm.hiding.algorithms.border_based import bba
 from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
 from ppdm.hiding.search import model, options
@@ -21,12 +22,14 @@ from ppdm.quality.rows import Rows
 from ppdm.transactions import ADD
 
 VIOLATION_PRICE = 1e3
+_MOST_FOR_BBA = 300_000  # options
 _MOST_EDITS_WITH_ADDITIONS = 3  # times those of removal alone
 _EXPLORING, _MENDING = Schedule(0.3, 0.05, 1e-3), Schedule(0.03, 0.05, 1e-3)
 # Additions offer so many harmless moves that a warm search would drown in them.
 _DILUTING = Schedule(0.1, 0.005, 5e-4)
 _ADDING = [_DILUTING._replace(width=width) for width in (0.3, 0.1, 0.02)]
 _SHARES = {"explore": 0.85, "mend": 0.15, "dilute": 0.42, "add": 0.22}  # of the effort
+MOST_EFFORT_OF_REMOVAL = _SHARES["explore"] + 2 * _SHARES["mend"]
 EXTRA_EFFORT_OF_ADDITIONS = _SHARES["dilute"] + len(_ADDING) * _SHARES["add"]
 
 
@@ -54,6 +57,25 @@ class Search:
 
     def mend_by_removal(self, effort: float) -> None:
         self._mend(_MENDING, _SHARES["mend"] * effort, additions=False)
+        problem, is_small = self.problem, self.is_complete and len(self.taken) <= _MOST_FOR_BBA
+        if (
+            is_small
+            and self.score.harm
+            and not (problem.rules or problem.data.table or self.stop[0])
+        ):
+            self._restart_from_bba(_SHARES["mend"] * effort)
+
+    def _restart_from_bba(self, effort: float) -> None:
+        """Where little need be lost, BBA's steep weights can find a basin that the race missed."""
+        bba(greedy := Draft(self.problem.data), self.problem)
+        found, taken = vars(self).copy(), np.zeros_like(self.taken)
+        for item in np.unique(self.options.removed).tolist():
+            own = self.options.removed == item
+            taken[own] = ~greedy.holds(self.problem.data.labels[item], self.options.rows[own])
+        self.taken = taken
+        self._run(Race.onward, _MENDING, effort)
+        if found["score"] <= self.score:
+            vars(self).update(found)
 
     def _mend(self, schedule: Schedule, effort: float, *, additions: bool) -> None:
         """Go on, with new options that are aimed at the patterns which are still harmed."""

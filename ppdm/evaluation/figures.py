@@ -68,7 +68,7 @@ def draw_plane(
             (0, 7),
             textcoords="offset points",
             size=8,
-            ha="center",
+            ha="left" if x <= (xs.min() + xs.max()) / 2 else "right",
         )
         name.set_in_layout(False)
     for values, limits in zip(

@@ -228,7 +228,7 @@ def tradeoff(
             axis.set_minor_formatter(NullFormatter())
         axes.margins(0.15)
         named.append((axes, means[[x, y]]))
-    cells[0][0].legend(loc="lower right")
+    cells[0][0].legend(loc="lower right", frameon=True)
     figure.draw_without_rendering()
     for axes, points in named:
         _name_points(axes, points)

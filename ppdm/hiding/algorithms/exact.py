@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ppdm.cells import Cells, places_within
-from ppdm.errors import Conflict, PpdmError, Unsuited
+from ppdm.errors import Conflict, Unsuited
 from ppdm.hiding import steps
 from ppdm.hiding.catalogue import algorithm
 from ppdm.hiding.draft import Draft
@@ -203,7 +203,7 @@ class _Program:
         if first.status == 2:
             raise Conflict(f"No removal hides the patterns and keeps {listed(problem.keep)}.")
         if first.x is None:
-            raise PpdmError(
+            raise Unsuited(
                 "exact found no release within its limits. Raise them, or use least_loss."
             )
         self._require(np.array([round(first.fun)]), (0 * self.harmed, self.harmed, 1))

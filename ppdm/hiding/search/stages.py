@@ -16,7 +16,7 @@ from ppdm.hiding.search import model, options
 from ppdm.hiding.search.annealing import Walk
 from ppdm.hiding.search.race import Race, Schedule
 from ppdm.hiding.search.walker import Goal, Score, Walker
-from ppdm.hiding.search.watch import watch
+from ppdm.hiding.search.watch import Watch, watch
 from ppdm.mining.changes import Changes
 from ppdm.quality.rows import Rows
 from ppdm.transactions import ADD
@@ -43,6 +43,9 @@ class Search:
 
     def __post_init__(self) -> None:
         problem = self.problem
+        self.score: Score  # these three are of the last run
+        self.watch: Watch
+        self.counts: np.ndarray
         self.start = Draft(problem.data, steps.covers(problem.patterns))
         strict = self.goal.thresholds(problem)
         self.needs = self.goal.depths + [
@@ -68,14 +71,14 @@ class Search:
     def _restart_from_bba(self, effort: float) -> None:
         """Where little need be lost, BBA's steep weights can find a basin that the race missed."""
         bba(greedy := Draft(self.problem.data), self.problem)
-        found, taken = vars(self).copy(), np.zeros_like(self.taken)
+        found = self.score, self.taken, self.watch, self.counts
+        self.taken = np.zeros_like(self.taken)
         for item in np.unique(self.options.removed).tolist():
             own = self.options.removed == item
-            taken[own] = ~greedy.holds(self.problem.data.labels[item], self.options.rows[own])
-        self.taken = taken
+            self.taken[own] = ~greedy.holds(self.problem.data.labels[item], self.options.rows[own])
         self._run(Race.onward, _MENDING, effort)
-        if found["score"] <= self.score:
-            vars(self).update(found)
+        if found[0] <= self.score:
+            self.score, self.taken, self.watch, self.counts = found
 
     def _mend(self, schedule: Schedule, effort: float, *, additions: bool) -> None:
         """Go on, with new options that are aimed at the patterns which are still harmed."""

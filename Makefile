@@ -32,6 +32,7 @@ reference: .venv/.ready
 .venv/.ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(INSTALL) --editable ".[dev]"
+	$(BIN)/python -m compileall -q ppdm
 	touch $@
 
 .venv/.peers: .venv/.ready

@@ -28,14 +28,15 @@ def test_quest_rows_have_the_asked_statistics(preset, n_items, length):
 
 def test_quest_patterns_follow_length_corruption_and_correlation():
     def mined(**settings):
-        data = ppdm.quest(rows=5000, patterns=40, **settings)
+        data = ppdm.quest(**{"rows": 5000, "patterns": 40} | settings)
         return ppdm.mine_itemsets(data, ppdm.Thresholds(0.03))
 
     for length in (2, 6):  # the patterns of a small pool bring about so many items each
         assert np.count_nonzero(
             mined(pattern_length=length, correlation=0).data.item_counts
         ) == pytest.approx(40 * length, rel=0.25)
-    assert len(mined(corruption=0.8)) < len(mined(corruption=0.1))
+    worn, whole = (mined(patterns=100, correlation=0, corruption=c) for c in (0.9, 0.1))
+    assert 2 * sum(worn.members.lengths > 2) < sum(whole.members.lengths > 2)
     assert np.count_nonzero(mined(correlation=1).data.item_counts) < np.count_nonzero(
         mined(correlation=0).data.item_counts
     )

@@ -28,7 +28,6 @@ def read_csv(path: Path, text: Callable[[str], bool]) -> pd.DataFrame:
         dtype=types,
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
         low_memory=False,
     )
     words = frame.select_dtypes("str")

@@ -22,7 +22,7 @@ WEIGHING = {
 
 
 def algorithms(sizes: list[int]) -> Iterator[dict]:
-    """Whole `hide` calls, from cold. Those that weigh other patterns run on the smallest size."""
+    """Whole `hide` calls, from cold. Those that weigh other patterns skip the heavy cases."""
     for rows in sizes:
         for shape in SHAPES:
             data, thresholds = quest(shape, rows)
@@ -31,7 +31,8 @@ def algorithms(sizes: list[int]) -> Iterator[dict]:
                 sensitive = ppdm.draw_patterns(data, thresholds, n_patterns)
                 case = {"data": f"{shape} {rows:,}", "patterns": n_patterns}
                 for name in ppdm.algorithms().index.drop("exact"):
-                    if name not in WEIGHING or rows == min(sizes):
+                    heavy = rows > min(sizes) or (shape, n_patterns) == ("dense", 500)
+                    if not (name in WEIGHING and heavy):
                         hide = partial(_hide, data, sensitive, thresholds, name)
                         seconds = timed(hide, 2)[0]
                         yield case | {

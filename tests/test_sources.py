@@ -35,7 +35,9 @@ def test_quest_patterns_follow_length_corruption_and_correlation():
         assert np.count_nonzero(
             mined(pattern_length=length, correlation=0).data.item_counts
         ) == pytest.approx(40 * length, rel=0.25)
-    worn, whole = (mined(patterns=100, correlation=0, corruption=c) for c in (0.9, 0.1))
+    worn, whole = (
+        mined(patterns=100, correlation=0, corruption=c, corruption_variance=0) for c in (0.9, 0.1)
+    )
     assert 2 * sum(worn.members.lengths > 2) < sum(whole.members.lengths > 2)
     assert np.count_nonzero(mined(correlation=1).data.item_counts) < np.count_nonzero(
         mined(correlation=0).data.item_counts

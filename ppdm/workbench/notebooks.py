@@ -1,5 +1,6 @@
 """Run a notebook with papermill, or open them all in JupyterLab."""
 
+import logging
 import os
 import shutil
 import sys
@@ -21,6 +22,7 @@ def execute(source: Path, target: Path, parameters: dict[str, Any]) -> None:
     from jupyter_client import AsyncKernelManager
     from jupyter_client.kernelspec import KernelSpecManager
 
+    logging.getLogger("papermill").setLevel(logging.WARNING)
     with TemporaryDirectory() as sockets, ThreadPoolExecutor(1) as thread:
         manager = AsyncKernelManager(
             kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[])

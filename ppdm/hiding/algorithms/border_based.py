@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ppdm import bitsets
 from ppdm.cells import Cells, classes_of, places_within
 from ppdm.hiding import steps
 from ppdm.hiding.catalogue import algorithm
@@ -154,11 +155,19 @@ def _lightest(contest: _Contest, n_edits: int) -> np.ndarray:
     return removals
 
 
-@kernel
 def _strongest_weakest(contest: _Contest, n_edits: int, sparing: bool) -> np.ndarray:
+    n_spared = len(contest.counts) if sparing else 0
+    holders = bitsets.of(contest.held, np.arange(n_spared), len(contest.counts))
+    return _max_min_removals(contest, holders, n_edits)
+
+
+@kernel
+def _max_min_removals(contest: _Contest, holders: np.ndarray, n_edits: int) -> np.ndarray:
+    """`holders` has the classes of each border itemset that is to be spared, as a bitset."""
     held, has_item, counts, sizes = contest.held, contest.has_item, contest.counts, contest.sizes
     removals, first = np.empty((n_edits, 2), np.int64), 0
-    weakest = np.empty(len(has_item), np.int64)
+    weakest, hits = np.empty(len(has_item), np.int64), np.empty(64, np.int64)
+    at_risk = np.empty(len(holders), np.int64)
     for edit in range(n_edits):
         strongest = -1
         for item in range(len(has_item)):
@@ -169,21 +178,29 @@ def _strongest_weakest(contest: _Contest, n_edits: int, sparing: bool) -> np.nda
         while sizes[first] == 0:
             first += 1
 
-        best_row, best_item, fewest = first, -1, 2**62
-        for row in range(first, len(sizes)):
-            for item in range(len(has_item) if sizes[row] else 0):
-                if weakest[item] == strongest:
-                    n_hit = 0
-                    for place in range(held.starts[row], held.starts[row + 1] if sparing else 0):
-                        n_hit += has_item[item, held.codes[place]] & (
-                            counts[held.codes[place]] == strongest
-                        )
-                    if n_hit < fewest:
-                        best_row, best_item, fewest = row, item, n_hit
-            if fewest == 0:
-                break
-        removals[edit, 0], removals[edit, 1] = best_row, best_item
-        sizes[best_row] -= 1
-        for itemset in held.codes[held.starts[best_row] : held.starts[best_row + 1]]:
-            counts[itemset] -= has_item[best_item, itemset]
+        best = (2**62, first, -1)  # hits, class and item
+        for item in range(len(has_item)):
+            if weakest[item] < strongest:
+                continue
+            n_at_risk = 0
+            for itemset in range(len(holders)):
+                at_risk[n_at_risk] = itemset
+                n_at_risk += has_item[item, itemset] & (counts[itemset] == strongest)
+            for word in range(first >> 6, (len(sizes) + 63) >> 6):
+                if best[0] == 0 and best[1] < 64 * word:
+                    break
+                hits.fill(0)
+                for itemset in at_risk[:n_at_risk]:
+                    for bit in range(64):
+                        hits[bit] += np.int64(holders[itemset, word] >> np.uint64(bit)) & 1
+                for row in range(64 * word, min(64 * word + 64, len(sizes))):
+                    if hits[row & 63] <= best[0] and sizes[row]:
+                        candidate = hits[row & 63], row, item
+                        if candidate < best:
+                            best = candidate
+        _, row, item = best
+        removals[edit, 0], removals[edit, 1] = row, item
+        sizes[row] -= 1
+        for itemset in held.codes[held.starts[row] : held.starts[row + 1]]:
+            counts[itemset] -= has_item[item, itemset]
     return removals

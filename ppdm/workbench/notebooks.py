@@ -24,12 +24,16 @@ def execute(source: Path, target: Path, parameters: dict[str, Any]) -> None:
 
     logging.getLogger("papermill").setLevel(logging.WARNING)
     with TemporaryDirectory() as sockets, ThreadPoolExecutor(1) as thread:
-        manager = AsyncKernelManager(
-            kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[])
-        )
-        if sys.platform != "win32":  # no port is opened
-            manager.transport, manager.ip = "ipc", str(Path(sockets, "kernel"))
-        manager.connection_file = str(Path(sockets, "kernel.json"))
+        started: list[Any] = []
+
+        class Manager(AsyncKernelManager):
+            def __init__(self, **settings: Any) -> None:
+                super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **settings)
+                if sys.platform != "win32":  # no port is opened
+                    self.transport, self.ip = "ipc", str(Path(sockets, "kernel"))
+                self.connection_file = str(Path(sockets, "kernel.json"))
+                started.append(self)
+
         # In the main thread, papermill would take Ctrl-C for the end of one cell.
         running = thread.submit(
             papermill.execute_notebook,
@@ -37,7 +41,8 @@ def execute(source: Path, target: Path, parameters: dict[str, Any]) -> None:
             target.as_posix().replace("{", "{{").replace("}", "}}"),
             parameters,
             kernel_name="python3",
-            km=manager,
+            kernel_manager_class=Manager,
+            shutdown_kernel="immediate",
             extra_arguments=["--HistoryManager.enabled=False", f"--ipython-dir={sockets}"],
             progress_bar=False,
             request_save_on_cell_execute=False,
@@ -51,17 +56,11 @@ def execute(source: Path, target: Path, parameters: dict[str, Any]) -> None:
                 f"{error.evalue}\n({error.ename} in cell {error.exec_count} of {target})"
             ) from None
         except KeyboardInterrupt:
-            _end_kernel(manager)
+            for manager in started:
+                if process := getattr(manager.provisioner, "process", None):
+                    process.kill()
             shutil.rmtree(sockets, ignore_errors=True)
             os._exit(130)  # papermill's thread would take seconds to miss its kernel
-        finally:
-            _end_kernel(manager)
-
-
-def _end_kernel(manager: Any) -> None:
-    if process := getattr(manager.provisioner, "process", None):
-        process.kill()
-        process.wait()
 
 
 def copy_workspace(folder: Path) -> int:

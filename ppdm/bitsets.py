@@ -4,7 +4,7 @@ import numpy as np
 
 from ppdm.cells import Cells
 from ppdm.errors import BudgetExceeded
-from ppdm.jit import helper, kernel, popcount
+from ppdm.jit import helper, kernel, lowest_bit, popcount
 
 MAX_HOLDINGS = 150_000_000
 
@@ -22,21 +22,24 @@ def of(cells: Cells, codes: np.ndarray, n_codes: int) -> np.ndarray:
     return bits
 
 
-def has_rows(bitset: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    return (bitset.view(np.uint8)[rows >> 3] >> (rows & 7)) & 1 == 1
+def of_all(n_rows: int) -> np.ndarray:
+    bitset = np.full(n_words(n_rows), ~np.uint64(0))
+    bitset[-1:] >>= np.uint64(-n_rows % 64)
+    return bitset
 
 
-def size(bitset: np.ndarray) -> int:
-    return int(np.bitwise_count(bitset).sum())
+def from_marks(marks: np.ndarray) -> np.ndarray:
+    return np.packbits(np.pad(marks, (0, -len(marks) % 64)), bitorder="little").view(np.uint64)
+
+
+def as_marks(bitset: np.ndarray, n_rows: int) -> np.ndarray:
+    return np.unpackbits(bitset.view(np.uint8), count=n_rows, bitorder="little").view(bool)
 
 
 def rows_of(bitset: np.ndarray, most: int | None = None) -> np.ndarray:
-    if most is not None:
-        n_enough = np.searchsorted(np.cumsum(np.bitwise_count(bitset)), most) + 1
-        return rows_of(bitset[:n_enough])[:most]
-    rows = np.empty(size(bitset), np.int32)
-    _list_rows(bitset, rows)
-    return rows.astype(np.int64)
+    """The rows in rising order, or only the first `most`."""
+    rows = np.empty(size(bitset) if most is None else min(most, 64 * len(bitset)), np.int64)
+    return rows[: _list_rows(bitset, rows)]
 
 
 def count(cells: Cells, itemsets: Cells) -> np.ndarray:
@@ -72,6 +75,22 @@ def _for_itemsets(cells: Cells, itemsets: Cells) -> tuple[np.ndarray, Cells]:
 
 
 @kernel
+def size(bitset: np.ndarray) -> int:
+    n_rows = 0
+    for word in range(len(bitset)):
+        n_rows += popcount(bitset[word])
+    return n_rows
+
+
+@kernel
+def has_rows(bitset: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    held = np.empty(len(rows), np.bool_)
+    for place, row in enumerate(rows):
+        held[place] = bitset[row >> 6] >> np.uint64(row & 63) & np.uint64(1)
+    return held
+
+
+@kernel
 def put(bitset: np.ndarray, rows: np.ndarray, on: bool) -> np.ndarray:
     """Switch rows on or off; marks those that changed."""
     changed = np.empty(len(rows), np.bool_)
@@ -81,6 +100,15 @@ def put(bitset: np.ndarray, rows: np.ndarray, on: bool) -> np.ndarray:
         if changed[place]:
             bitset[row >> 6] ^= bit
     return changed
+
+
+@kernel
+def add_to_rows(totals: np.ndarray, bitset: np.ndarray, amount: float) -> None:
+    for word in range(len(bitset)):
+        left = bitset[word]
+        while left:
+            totals[word * 64 + lowest_bit(left)] += amount
+            left &= left - np.uint64(1)
 
 
 @kernel
@@ -111,13 +139,15 @@ def _intersect(bits: np.ndarray, itemsets: Cells, itemset: int, shared: np.ndarr
 
 @kernel
 def _list_rows(bitset: np.ndarray, rows: np.ndarray) -> int:
+    """Fill `rows` for as long as there is room; returns how many there are."""
     n_rows = 0
     for word in range(len(bitset)):
         left = bitset[word]
         while left:
-            below = left - np.uint64(1)
-            rows[n_rows] = word * 64 + popcount(below & ~left)
-            left &= below
+            if n_rows == len(rows):
+                return n_rows
+            rows[n_rows] = word * 64 + lowest_bit(left)
+            left &= left - np.uint64(1)
             n_rows += 1
     return n_rows
 
@@ -128,10 +158,7 @@ def _count(bits: np.ndarray, itemsets: Cells) -> np.ndarray:
     shared = np.empty(bits.shape[1], np.uint64)
     for itemset in range(len(counts)):
         _intersect(bits, itemsets, itemset, shared)
-        count = 0
-        for word in range(len(shared)):
-            count += popcount(shared[word])
-        counts[itemset] = count
+        counts[itemset] = size(shared)
     return counts
 
 
@@ -145,10 +172,8 @@ def _list_holders(bits: np.ndarray, itemsets: Cells, found: Cells) -> None:
 
 @kernel
 def _weigh(bits: np.ndarray, itemsets: Cells, weights: np.ndarray, n_rows: int) -> np.ndarray:
-    totals, rows = np.zeros(n_rows), np.empty(n_rows, np.int32)
-    shared = np.empty(bits.shape[1], np.uint64)
+    totals, shared = np.zeros(n_rows), np.empty(bits.shape[1], np.uint64)
     for itemset in range(len(weights)):
         _intersect(bits, itemsets, itemset, shared)
-        for place in range(_list_rows(shared, rows)):
-            totals[rows[place]] += weights[itemset]
+        add_to_rows(totals, shared, weights[itemset])
     return totals

@@ -1,4 +1,7 @@
-"""Sparse rows of integer codes: the storage under everything else."""
+"""Sparse rows of integer codes: the storage under everything else.
+
+Large results are allocated outside the kernels, since numpy asks for huge pages and numba does not.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -7,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from ppdm.jit import kernel
+from ppdm.jit import helper, kernel
 
 
 class Cells(NamedTuple):
@@ -31,9 +34,23 @@ class Cells(NamedTuple):
     @classmethod
     def from_pairs(cls, rows: np.ndarray, codes: np.ndarray, n_rows: int) -> Self:
         """Gather (row, code) pairs by row, keeping their order within a row."""
+        rows = np.require(rows, np.int64, ["C", "W"])
         cells = cls.from_lengths(np.bincount(rows, minlength=n_rows), np.empty(len(codes), "i4"))
-        _scatter(cells, np.require(rows, np.int64, ["C", "W"]), codes.astype(np.int32))
+        _scatter(rows, np.require(codes, np.int32, ["C", "W"]), cells, cells.starts.copy())
         return cells
+
+    @classmethod
+    def stacked(cls, *parts: "Cells") -> Self:
+        """The rows of one part after those of another."""
+        lengths = np.concatenate([part.lengths for part in parts])
+        return cls.from_lengths(lengths, np.concatenate([part.codes for part in parts]))
+
+    @classmethod
+    def _room_for(cls, n_rows: int, n_codes: int) -> Self:
+        return cls(np.zeros(n_rows + 1, np.int64), np.empty(n_codes, np.int32))
+
+    def _trimmed(self) -> "Cells":
+        return Cells(self.starts, self.codes[: self.starts[-1]])
 
     @property
     def n_rows(self) -> int:
@@ -64,11 +81,13 @@ class Cells(NamedTuple):
 
     def where(self, keep: np.ndarray) -> "Cells":
         """The same rows, with only the cells that `keep` marks."""
-        return Cells(_keep(self, keep), self.codes[keep])
+        kept = Cells._room_for(self.n_rows, np.count_nonzero(keep) + 1)
+        _keep(self, keep, kept)
+        return kept._trimmed()
 
-    def followed_by(self, other: "Cells") -> "Cells":
-        starts = np.r_[self.starts, self.starts[-1] + other.starts[1:]]
-        return Cells(starts, np.r_[self.codes, other.codes])
+    def heads(self, lengths: np.ndarray) -> "Cells":
+        """The first `lengths[r]` codes of each row."""
+        return self.where(places_within(self.lengths) < np.repeat(lengths, self.lengths))
 
     def transposed(self, n_codes: int) -> "Cells":
         return Cells.from_pairs(self.codes, self.rows, n_codes)
@@ -79,11 +98,20 @@ class Cells(NamedTuple):
 
     def recoded(self, new_code: np.ndarray) -> "Cells":
         """Translate the codes, drop those that become -1, and sort and deduplicate each row."""
-        return Cells(*_recode(self, new_code.astype(np.int32)))
+        recoded = Cells._room_for(self.n_rows, len(self.codes))
+        _recode(self, new_code.astype(np.int32), recoded)
+        return recoded._trimmed()
 
-    def merged(self, rows: np.ndarray, codes: np.ndarray, on: np.ndarray, n_rows: int) -> "Cells":
-        """Switch the given cells, which are distinct and sorted, on or off."""
-        return Cells(*_merge(self, rows, codes, on, n_rows))
+    def switched(self, rows: np.ndarray, codes: np.ndarray, on: np.ndarray, n_rows: int) -> "Cells":
+        """Sorted rows with the given cells switched on or off, one after the other."""
+        switches = Cells.from_pairs(rows, 2 * codes.astype(np.int32) + on, n_rows)
+        switched = Cells._room_for(n_rows, len(self.codes) + np.count_nonzero(on))
+        _switch(self, switches, switched)
+        return switched._trimmed()
+
+    def has(self, rows: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        """Marks the (row, code) pairs that are cells."""
+        return _has(self, rows, codes)
 
     def minus(self, other: "Cells") -> "Cells":
         """The cells that `other` lacks in the same row. The rows of both are sorted."""
@@ -91,11 +119,14 @@ class Cells(NamedTuple):
 
     def differences(self, other: "Cells") -> np.ndarray:
         """For each row of the longer, how many codes only one of the two has."""
-        return _differences(*sorted((self, other), key=lambda cells: cells.n_rows))
+        shorter, longer = sorted((self, other), key=lambda cells: cells.n_rows)
+        counts = longer.lengths
+        _count_differences(shorter, longer, counts)
+        return counts
 
     def count_where(self, marked: np.ndarray) -> np.ndarray:
         """For each row, how many of its codes are marked."""
-        return np.diff(_keep(self, marked[self.codes]))
+        return self.total_rows(np.arange(self.n_rows), marked.astype(np.uint64)).view(np.int64)
 
     def total_rows(self, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
         """For each of `rows`, the sum of its codes' values, which are 64-bit and wrap."""
@@ -112,9 +143,8 @@ class Cells(NamedTuple):
 
     def digests(self) -> np.ndarray:
         """A 64-bit hash of each row, whatever the order of its codes."""
-        return self.total_rows(
-            np.arange(self.n_rows), scramble(np.arange(self.codes.max(initial=0) + 1))
-        )
+        hashes = scramble(np.arange(self.codes.max(initial=0) + 1))
+        return self.total_rows(np.arange(self.n_rows), hashes)
 
 
 def scramble(numbers: np.ndarray) -> np.ndarray:
@@ -146,8 +176,7 @@ def places_within(lengths: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _scatter(cells: Cells, rows: np.ndarray, codes: np.ndarray) -> None:
-    free = cells.starts.copy()
+def _scatter(rows: np.ndarray, codes: np.ndarray, cells: Cells, free: np.ndarray) -> None:
     for pair in range(len(rows)):
         cells.codes[free[rows[pair]]] = codes[pair]
         free[rows[pair]] += 1
@@ -161,51 +190,74 @@ def _tally(codes: np.ndarray, n_codes: int) -> np.ndarray:
     return counts
 
 
+@helper
+def _place_of(code: int, codes: np.ndarray, start: int, end: int) -> int:
+    """Just past the codes that are no greater. Rows are short, and mostly grow at the end."""
+    while end > start and codes[np.uint64(end - 1)] > code:
+        end -= 1
+    return end
+
+
+@helper
+def _insert(code: int, codes: np.ndarray, start: int, end: int) -> int:
+    """Put a code into the sorted row `start:end`, unless it is there; returns the new end."""
+    place = _place_of(code, codes, start, end)
+    if place > start and codes[np.uint64(place - 1)] == code:
+        return end
+    for moved in range(end, place, -1):
+        codes[np.uint64(moved)] = codes[np.uint64(moved - 1)]
+    codes[np.uint64(place)] = code
+    return end + 1
+
+
+@helper
+def _delete(code: int, codes: np.ndarray, start: int, end: int) -> int:
+    place = _place_of(code, codes, start, end)
+    if place == start or codes[np.uint64(place - 1)] != code:
+        return end
+    for moved in range(place, end):
+        codes[np.uint64(moved - 1)] = codes[np.uint64(moved)]
+    return end - 1
+
+
 @kernel
-def _recode(cells: Cells, new_code: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    starts, codes = np.empty_like(cells.starts), np.empty_like(cells.codes)
-    starts[0] = end = 0
-    for row in range(len(starts) - 1):
+def _recode(cells: Cells, new_code: np.ndarray, recoded: Cells) -> None:
+    end = np.int64(0)
+    for row in range(len(cells.starts) - 1):
         start = end
         for cell in range(cells.starts[row], cells.starts[row + 1]):
             code = new_code[cells.codes[cell]]
-            if code < 0:
-                continue
-            place = end  # an insertion sort: rows are short, and mostly sorted already
-            while place > start and codes[place - 1] > code:
-                place -= 1
-            if place == start or codes[place - 1] != code:
-                for moved in range(end, place, -1):
-                    codes[moved] = codes[moved - 1]
-                codes[place] = code
-                end += 1
-        starts[row + 1] = end
-    return starts, codes[:end]
+            if code >= 0:
+                end = _insert(code, recoded.codes, start, end)
+        recoded.starts[row + 1] = end
 
 
 @kernel
-def _merge(
-    cells: Cells, rows: np.ndarray, switched: np.ndarray, on: np.ndarray, n_rows: int
-) -> tuple[np.ndarray, np.ndarray]:
-    starts = np.empty(n_rows + 1, np.int64)
-    codes = np.empty(len(cells.codes) + len(rows), np.int32)
-    starts[0] = end = cell = edit = 0
-    for row in range(n_rows):
-        stop = cells.starts[min(row + 1, len(cells.starts) - 1)]
-        while edit < len(rows) and rows[edit] == row:
-            while cell < stop and cells.codes[cell] <= switched[edit]:
-                codes[end] = cells.codes[cell]
-                end += cells.codes[cell] != switched[edit]
-                cell += 1
-            codes[end] = switched[edit]
-            end += on[edit]
-            edit += 1
-        for kept in range(stop - cell):
-            codes[np.uint64(end + kept)] = cells.codes[np.uint64(cell + kept)]
-        end += stop - cell
-        cell = stop
-        starts[row + 1] = end
-    return starts, codes[:end]
+def _switch(cells: Cells, switches: Cells, switched: Cells) -> None:
+    """A switch is twice a code, plus one to turn it on."""
+    end = np.int64(0)
+    for row in range(len(switches.starts) - 1):
+        start = end
+        if row < len(cells.starts) - 1:
+            for cell in range(cells.starts[row], cells.starts[row + 1]):
+                switched.codes[np.uint64(end)] = cells.codes[np.uint64(cell)]
+                end += 1
+        for place in range(switches.starts[row], switches.starts[row + 1]):
+            code = np.int32(switches.codes[place] >> 1)
+            if switches.codes[place] & 1:
+                end = _insert(code, switched.codes, start, end)
+            else:
+                end = _delete(code, switched.codes, start, end)
+        switched.starts[row + 1] = end
+
+
+@kernel
+def _has(cells: Cells, rows: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    found = np.zeros(len(rows), np.bool_)
+    for pair, row in enumerate(rows):
+        for cell in range(cells.starts[row], cells.starts[row + 1]):
+            found[pair] |= cells.codes[np.uint64(cell)] == codes[pair]
+    return found
 
 
 @kernel
@@ -221,22 +273,22 @@ def _absent(cells: Cells, other: Cells) -> np.ndarray:
 
 
 @kernel
-def _differences(shorter: Cells, longer: Cells) -> np.ndarray:
-    counts = np.empty(len(longer.starts) - 1, np.int64)
-    for row in range(len(counts)):
+def _count_differences(shorter: Cells, longer: Cells, counts: np.ndarray) -> None:
+    """`counts` start as the longer's lengths."""
+    one = np.uint64(1)
+    for row in range(len(shorter.starts) - 1):
         mine, stop = np.uint64(longer.starts[row]), np.uint64(longer.starts[row + 1])
-        counts[row] = stop - mine
-        if row < len(shorter.starts) - 1:
-            theirs, end = np.uint64(shorter.starts[row]), np.uint64(shorter.starts[row + 1])
-            n_apart = counts[row] + np.int64(end - theirs)
-            while mine < stop and theirs < end:
-                own, other = longer.codes[mine], shorter.codes[theirs]
-                if own == other:  # by far the usual case
-                    mine, theirs, n_apart = mine + np.uint64(1), theirs + np.uint64(1), n_apart - 2
-                else:
-                    mine, theirs = mine + np.uint64(own < other), theirs + np.uint64(other < own)
-            counts[row] = n_apart
-    return counts
+        theirs, end = np.uint64(shorter.starts[row]), np.uint64(shorter.starts[row + 1])
+        n_apart = counts[row] + np.int64(end - theirs)
+        while mine < stop and theirs < end:
+            own, other = longer.codes[mine], shorter.codes[theirs]
+            if own == other:  # by far the usual case
+                mine, theirs, n_apart = mine + one, theirs + one, n_apart - 2
+            elif own < other:
+                mine += one
+            else:
+                theirs += one
+        counts[row] = n_apart
 
 
 @kernel
@@ -258,14 +310,14 @@ def _total_rows(cells: Cells, rows: np.ndarray, values: np.ndarray) -> np.ndarra
 
 
 @kernel
-def _keep(cells: Cells, keep: np.ndarray) -> np.ndarray:
-    starts = np.empty_like(cells.starts)
-    starts[0] = end = 0
-    for row in range(len(starts) - 1):
+def _keep(cells: Cells, keep: np.ndarray, kept: Cells) -> None:
+    """Every code is written, to spare a branch, so `kept` needs one place to spare."""
+    end = 0
+    for row in range(len(cells.starts) - 1):
         for cell in range(cells.starts[row], cells.starts[row + 1]):
+            kept.codes[np.uint64(end)] = cells.codes[np.uint64(cell)]
             end += keep[np.uint64(cell)]
-        starts[row + 1] = end
-    return starts
+        kept.starts[row + 1] = end
 
 
 @kernel

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ppdm.patterns import Pattern, Rule, patterns_in
+from ppdm.patterns import Pattern, Rule, patterns_in, sides_of
 from ppdm.thresholds import Thresholds
 from ppdm.transactions import Transactions
 
@@ -31,8 +31,7 @@ class Standing:
         return data.memo[cls]
 
     def _count(self, data: Transactions) -> np.ndarray:
-        sides = ((each.items, getattr(each, "antecedent", ())) for each in self.patterns)
-        return data.counts(side for pair in sides for side in pair).reshape(-1, 2)
+        return data.counts(sides_of(self.patterns)).reshape(-1, 2)
 
     @cached_property
     def high(self) -> np.ndarray:

@@ -16,7 +16,7 @@ from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-
+_NOTICE = "ppdm is compiling its kernels. This happens once, for under 30 s."
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _HELPER_OPTIONS: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
 
@@ -51,9 +51,7 @@ class _CompilerNotice(event.Listener):
     def on_start(self, compiling: event.Event) -> None:
         if not self.given and compiling.data["dispatcher"].__module__.startswith("ppdm."):
             self.given = True
-            print(
-                "ppdm is compiling its kernels. This happens once, for under 30 s.", file=sys.stderr
-            )
+            print(_NOTICE, file=sys.stderr)
 
     def on_end(self, _: event.Event) -> None:
         pass
@@ -79,6 +77,18 @@ def _popcount(typing_context: Any, word: Any) -> Any:
 
 
 popcount = cast(Callable[[Any], int], intrinsic(_popcount))
+
+
+def _lowest_bit(typing_context: Any, word: Any) -> Any:
+    """The place of the lowest set bit of a 64-bit word."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.false_bit)
+
+    return types.int64(types.uint64), generate
+
+
+lowest_bit = cast(Callable[[Any], int], intrinsic(_lowest_bit))
 
 
 def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:

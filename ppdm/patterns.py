@@ -73,7 +73,25 @@ Pattern = Itemset | Rule
 def listed(things: Iterable[object], most: int = 5) -> str:
     """A few patterns, for a message."""
     texts = [f"'{thing}'" if isinstance(thing, Pattern) else str(thing) for thing in things]
-    return "; ".join(texts[:most]) + f"; and {len(texts) - most:,} more" * (len(texts) > most)
+    if len(texts) > most:
+        texts[most:] = [f"and {len(texts) - most:,} more"]
+    return "; ".join(texts)
+
+
+def sides_of(patterns: Iterable[Pattern]) -> Iterator[tuple[str, ...]]:
+    """Each pattern's items and then its antecedent, which for an itemset is empty."""
+    for pattern in patterns:
+        yield pattern.items
+        yield pattern.antecedent if isinstance(pattern, Rule) else ()
+
+
+def itemsets_of(patterns: Iterable[Pattern]) -> list[Itemset]:
+    return list(dict.fromkeys(Itemset(pattern.items) for pattern in patterns))
+
+
+def consequent_of(pattern: Pattern) -> tuple[str, ...]:
+    """The items whose removal never raises a confidence: of an itemset, all."""
+    return pattern.consequent if isinstance(pattern, Rule) else pattern.items
 
 
 def parse(text: str) -> Pattern:
@@ -118,12 +136,14 @@ def patterns_in(data: Transactions, given: Any) -> tuple[Pattern, ...]:
             spaced = label not in data.code_of and words and set(words) <= data.code_of.keys()
             yield from data.names(data.codes(words if spaced else [label]))
 
-    return as_patterns(
-        Rule(known(pattern.antecedent), known(pattern.consequent))
-        if isinstance(pattern, Rule)
-        else Itemset(known(pattern.items))
-        for pattern in as_patterns(given)
-    )
+    def respelled(pattern: Pattern) -> Pattern:
+        if data.code_of.keys() >= set(pattern.items):
+            return pattern
+        if isinstance(pattern, Rule):
+            return Rule(known(pattern.antecedent), known(pattern.consequent))
+        return Itemset(known(pattern.items))
+
+    return as_patterns(map(respelled, as_patterns(given)))
 
 
 def _each_pattern(given: Any) -> Iterator[Pattern]:

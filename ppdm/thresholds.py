@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ppdm.errors import PpdmError
 
@@ -33,6 +35,18 @@ def whole_number(value: object, name: str, least: int) -> int:
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
         raise PpdmError(f"{name} must be a whole number of at least {least}, not {value!r}.")
     return int(value)
+
+
+class Cutoff(NamedTuple):
+    """Thresholds in integers, as kernels take them. The confidence is p/q."""
+
+    min_count: int
+    p: int
+    q: int
+
+    def bars(self, antecedent_counts: np.ndarray | int) -> np.ndarray:
+        """The count that makes a pattern minable. An itemset's antecedent counts 0."""
+        return np.maximum(self.min_count, -(-antecedent_counts * self.p // self.q))
 
 
 @dataclass(frozen=True, init=False)
@@ -71,13 +85,13 @@ class Thresholds:
         return ", ".join(f"{name}={float(x):.10g}" for name, x in values.items() if x is not None)
 
     def __repr__(self) -> str:
-        values = {"support": self.support, "confidence": self.confidence}
-        exact = [
-            f"{name}={float(x) if Fraction(str(float(x))) == x else str(x)!r}"
-            for name, x in values.items()
-            if x is not None
-        ]
-        return f"Thresholds({', '.join(exact + [f'count={self.count}'] * bool(self.count))})"
+        given = {
+            "support": _as_typed(self.support),
+            "confidence": _as_typed(self.confidence),
+            "count": self.count,
+        }
+        arguments = (f"{name}={value!r}" for name, value in given.items() if value is not None)
+        return f"Thresholds({', '.join(arguments)})"
 
     def min_count(self, n_rows: int) -> int:
         if self.support is None:
@@ -105,6 +119,10 @@ class Thresholds:
         d = _FINEST - (_FINEST + pow(a, -1, b)) % b
         return Fraction((a * d + 1) // b, d)
 
+    def cutoff(self, n_rows: int) -> Cutoff:
+        confidence = self.min_confidence if self.confidence else Fraction(0)
+        return Cutoff(self.min_count(n_rows), *confidence.as_integer_ratio())
+
     def admits(self, count: Any, n_rows: int, antecedent_count: Any = None) -> Any:
         """Whether an itemset or, given its antecedent's count, a rule is minable. Takes arrays."""
         frequent = count >= self.min_count(n_rows)
@@ -115,21 +133,29 @@ class Thresholds:
 
     def lowered(self, support_margin: Share = 0, confidence_margin: Share = 0) -> "Thresholds":
         """Each margin is subtracted from its own threshold; a count's margin is in rows."""
-
-        def lower(name: str, threshold: Fraction | int | None, margin: Fraction | int) -> Fraction:
-            if margin and margin >= (threshold or 0):
-                raise PpdmError(
-                    f"The {name} margin ({float(margin):g}) must be smaller than "
-                    f"its threshold ({float(threshold or 0):g})."
-                )
-            return Fraction((threshold or 0) - margin)
-
         margin = share(confidence_margin, "The confidence margin")
-        confidence: Fraction | None = lower("confidence", self.confidence, margin)
-        confidence = None if self.confidence is None else confidence
+        confidence = _less("confidence", self.confidence, margin)
         if self.count is None:
             margin = share(support_margin, "The support margin")
-            return Thresholds(lower("support", self.support, margin), confidence)
+            return Thresholds(_less("support", self.support, margin), confidence)
         rows = int(text) if (text := str(support_margin)).isdecimal() else support_margin or 0
         rows = whole_number(rows, "With a count, the support margin", 0)
-        return Thresholds(None, confidence, count=int(lower("support", self.count, rows)))
+        return Thresholds(None, confidence, count=_less("support", self.count, rows))
+
+
+def _less(name: str, threshold: Any, margin: Fraction | int) -> Any:
+    if not margin:
+        return threshold
+    if margin >= (threshold or 0):
+        raise PpdmError(
+            f"The {name} margin ({float(margin):g}) must be smaller than "
+            f"its threshold ({float(threshold or 0):g})."
+        )
+    return threshold - margin
+
+
+def _as_typed(exact: Fraction | None) -> float | str | None:
+    """A decimal if that says it exactly, or else text such as "1/3"."""
+    if exact is None:
+        return None
+    return float(exact) if Fraction(str(float(exact))) == exact else str(exact)

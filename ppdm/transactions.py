@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal, Self
 from unicodedata import normalize
 
@@ -18,6 +18,7 @@ ACTIONS = ("remove", "add", "block")
 REMOVE, ADD, BLOCK = range(3)
 
 
+@lru_cache(2**14)
 def label_order(label: str) -> tuple[bool, int, str, str]:
     """Numbers by value, then text: the order in which the papers break ties."""
     number = label.lstrip("0") if label.isdecimal() else ""
@@ -196,7 +197,7 @@ class Transactions:
         if not self.unknown:
             return self
         on = np.full(len(self.unknown.codes), value == 1)
-        cells = self.cells.merged(self.unknown.rows, self.unknown.codes, on, len(self))
+        cells = self.cells.switched(self.unknown.rows, self.unknown.codes, on, len(self))
         return self.replace(cells=cells, unknown=None)
 
     def take(self, rows: np.ndarray) -> Self:
@@ -218,9 +219,8 @@ class Transactions:
         if self.code_of.keys() >= set(labels):
             return self
         wider = self.from_codes(self.labels + labels, self.cells, self.unknown)
-        return wider.replace(
-            table=self.table and self.table.recoded(wider.codes(self.labels), len(wider.labels))
-        )
+        table = self.table and self.table.recoded(wider.codes(self.labels), len(wider.labels))
+        return wider.replace(table=table)
 
     def apply(self, edits: pd.DataFrame) -> Self:
         """Replay an edit log (`row`, `item`, `action`). Rows past the end are appended."""
@@ -234,15 +234,11 @@ class Transactions:
 
     def edited(self, rows: np.ndarray, codes: np.ndarray, actions: np.ndarray) -> Self:
         """Like `apply`, with items and actions as codes. A cell's last edit holds."""
-        cell, last = np.unique((rows * len(self.labels) + codes)[::-1], return_index=True)
-        actions = actions[::-1][last]
-        rows, codes = np.divmod(cell, max(len(self.labels), 1))
-        codes, n_rows = codes.astype(np.int32), max(len(self), rows.max(initial=-1) + 1)
-        unknown = None
+        n_rows, unknown = max(len(self), rows.max(initial=-1) + 1), None
         if self.unknown or (actions == BLOCK).any():
             before = self.unknown or Cells.from_lists([])
-            unknown = before.merged(rows, codes, actions == BLOCK, n_rows)
-        cells = self.cells.merged(rows, codes, actions == ADD, n_rows)
+            unknown = before.switched(rows, codes, actions == BLOCK, n_rows)
+        cells = self.cells.switched(rows, codes, actions == ADD, n_rows)
         return self.replace(cells=cells, unknown=unknown)
 
     def to_table(self) -> pd.DataFrame:

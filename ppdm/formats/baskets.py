@@ -5,7 +5,7 @@ import numpy as np
 from ppdm.cells import Cells, places_within
 from ppdm.errors import PpdmError
 from ppdm.formats.grid import is_id_name
-from ppdm.formats.layout import Layout, held_by, item_ranks, refuse_appended, refuse_unknowns
+from ppdm.formats.layout import Layout, item_ranks, refuse_appended, refuse_unknowns
 from ppdm.formats.sheet import BLANK, Rewrite
 from ppdm.transactions import Transactions
 
@@ -115,7 +115,7 @@ class Baskets(Layout):
         """The values of each edited row: those that stay, with added ones where they belong."""
         old = self._item_cells(old)
         rows = edited[old.rows]
-        kept = old.where(held_by(released, rows, self.item_of[old.codes]) & (rows < len(original)))
+        kept = old.where(released.cells.has(rows, self.item_of[old.codes]) & (rows < len(original)))
         added = released.cells.minus(original.cells).take(edited)
         if not len(added.codes):
             return kept

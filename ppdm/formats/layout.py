@@ -5,7 +5,6 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from ppdm.cells import Cells
 from ppdm.errors import PpdmError
@@ -87,10 +86,3 @@ def item_ranks(rows: Cells, n_items: int) -> np.ndarray | None:
         return np.argsort(list(sorter.static_order()))
     except CycleError:
         return None
-
-
-def held_by(released: Transactions, rows: np.ndarray, items: np.ndarray) -> np.ndarray:
-    """Marks the (row, item) pairs that the release still holds."""
-    n_items, distinct = len(released.labels), np.unique(rows)
-    cells = released.cells.take(distinct)
-    return pd.Index(rows * n_items + items).isin(distinct[cells.rows] * n_items + cells.codes)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ppdm.cells import Cells
 from ppdm.errors import PpdmError
-from ppdm.formats.layout import Layout, held_by, item_ranks, refuse_appended, refuse_unknowns
+from ppdm.formats.layout import Layout, item_ranks, refuse_appended, refuse_unknowns
 from ppdm.formats.sheet import Rewrite
 from ppdm.transactions import Transactions
 
@@ -54,7 +54,7 @@ class Long(Layout):
             np.ones(len(items), bool),
             (original.cells.differences(released.cells) > 0)[self.basket],
         )
-        kept[edited] = held_by(released, self.basket[edited], items[edited])
+        kept[edited] = released.cells.has(self.basket[edited], items[edited])
         counters = self._counters()
         matrix, places, baskets = (
             self.matrix[kept],

@@ -72,7 +72,8 @@ class Rewrite:
     def _stored(self, rows: Cells | np.ndarray) -> np.ndarray:
         if isinstance(rows, np.ndarray):
             rows = Cells.from_lengths(np.full(len(rows), rows.shape[1]), rows.ravel())
-        first, self.new = self.sheet.cells.n_rows + self.new.n_rows, self.new.followed_by(rows)
+        first = self.sheet.cells.n_rows + self.new.n_rows
+        self.new = Cells.stacked(self.new, rows) if self.new.n_rows else rows
         return first + np.arange(rows.n_rows)
 
     def replace(self, numbers: np.ndarray, rows: Cells | np.ndarray) -> None:
@@ -95,18 +96,16 @@ class Rewrite:
     def set_body(self, body: np.ndarray, places: np.ndarray, rows: np.ndarray) -> None:
         """Drop the whole body for `rows`, each of which stands at a place among the old rows."""
         others = np.delete(self.order, body)
-        self.order = np.r_[others, self._stored(rows)][
-            np.argsort(np.r_[others, places], kind="stable")
-        ]
+        by_place = np.argsort(np.r_[others, places], kind="stable")
+        self.order = np.r_[others, self._stored(rows)][by_place]
 
     def batches(self) -> Iterator[Cells]:
         n_old = self.sheet.cells.n_rows
         for start in range(0, len(self.order), _ROWS_A_BATCH):
             numbers = self.order[start : start + _ROWS_A_BATCH]
             old = numbers < n_old
-            both = self.sheet.cells.take(numbers[old]).followed_by(
-                self.new.take(numbers[~old] - n_old)
-            )
+            kept, new = self.sheet.cells.take(numbers[old]), self.new.take(numbers[~old] - n_old)
+            both = Cells.stacked(kept, new)
             yield both.take(np.where(old, np.cumsum(old), old.sum() + np.cumsum(~old)) - 1)
 
     def rows(self) -> Iterator[list[Any]]:

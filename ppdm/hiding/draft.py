@@ -42,7 +42,7 @@ class Draft:
     def lengths(self) -> np.ndarray:
         """The number of items in each row."""
         if self._lengths is None:
-            self._lengths = self.original.cells.lengths.astype(np.int32)
+            self._lengths = self.snapshot().cells.lengths.astype(np.int32)
         return self._lengths
 
     def count(self, items: Items, *, possibly: bool = False) -> int:
@@ -58,10 +58,19 @@ class Draft:
         """Marks which of `rows` (by default, all) hold all of `items`."""
         shared = self.bitset(items, possibly=possibly)
         if rows is None:
-            return np.unpackbits(shared.view(np.uint8), count=len(self), bitorder="little").view(
-                bool
-            )
-        return bitsets.has_rows(shared, np.asarray(rows, np.int64))
+            return bitsets.as_marks(shared, len(self))
+        return bitsets.has_rows(shared, self._checked(rows))
+
+    def bitset(self, items: Items, *, possibly: bool = False) -> np.ndarray:
+        """The rows that hold all of `items`, 64 to a word. It is for reading only."""
+        shared = None
+        self._load(labels := _labels(items))
+        for label in labels:
+            bits = self._present[label]
+            if possibly and label in self._unknown:
+                bits = bits | self._unknown[label]
+            shared = bits if shared is None else shared & bits
+        return bitsets.of_all(len(self)) if shared is None else shared
 
     def is_minable(self, pattern: Pattern, thresholds: Thresholds) -> bool:
         below = self.count(pattern.antecedent, possibly=True) if isinstance(pattern, Rule) else None
@@ -73,13 +82,13 @@ class Draft:
 
     def add(self, item: str, rows: ArrayLike) -> None:
         """In a table, the item replaces its column's value."""
-        self._displace(item, self._checked(rows), REMOVE)
-        self._edit(item, self._checked(rows), ADD)
+        self._displace(item, numbers := self._checked(rows), REMOVE)
+        self._edit(item, numbers, ADD)
 
     def block(self, item: str, rows: ArrayLike) -> None:
         """Make cells unknown, whether the item was there or not."""
-        self._displace(item, self._checked(rows), BLOCK)
-        self._edit(item, self._checked(rows), BLOCK)
+        self._displace(item, numbers := self._checked(rows), BLOCK)
+        self._edit(item, numbers, BLOCK)
 
     def append(self, items: Items, n_rows: int = 1) -> None:
         """Append `n_rows` rows that hold just `items`."""
@@ -122,45 +131,37 @@ class Draft:
         return taken.edited(places[places >= 0], codes[places >= 0], actions[places >= 0])
 
     def _entries(self, first: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        rows, codes, actions = zip((np.arange(0), 0, 0), *self._log[first:], strict=True)
-        sizes = list(map(len, rows))
-        return np.concatenate(rows), np.repeat(codes, sizes), np.repeat(actions, sizes)
+        """The log from a batch on, as rows, item codes and actions."""
+        batches, codes, actions = zip((np.arange(0), 0, 0), *self._log[first:], strict=True)
+        sizes = list(map(len, batches))
+        return (
+            np.concatenate(batches),
+            np.array(codes, np.int32).repeat(sizes),
+            np.array(actions, np.int8).repeat(sizes),
+        )
 
     def _padded(self, bits: np.ndarray) -> np.ndarray:
         missing = bitsets.n_words(len(self)) - len(bits)
         return np.pad(bits, (0, missing)) if missing else bits
 
     def _load(self, labels: Iterable[str]) -> None:
-        if new := list({label for label in labels if label not in self._present}):
-            data, codes = self.original, np.array(self.original.codes(new))
+        if new := [label for label in labels if label not in self._present]:
+            data, new = self.original, list(set(new))
+            codes = np.array(data.codes(new))
             for store, cells in ((self._present, data.cells), (self._unknown, data.unknown)):
                 if cells:
                     loaded = map(self._padded, bitsets.of(cells, codes, len(data.labels)))
                     store.update(zip(new, loaded, strict=True))
 
-    def bitset(self, items: Items, *, possibly: bool = False) -> np.ndarray:
-        """The rows that hold all of `items`, 64 to a word. It is for reading only."""
-        self._load(labels := _labels(items))
-        shared = None
-        for label in labels:
-            bits = self._present[label]
-            if possibly and label in self._unknown:
-                bits = bits | self._unknown[label]
-            shared = bits if shared is None else shared & bits
-        if shared is None:  # every row holds the empty itemset
-            every = np.packbits(
-                np.arange(64 * bitsets.n_words(len(self))) < len(self), bitorder="little"
-            )
-            return every.view(np.uint64)
-        return shared
-
     def _checked(self, rows: ArrayLike) -> np.ndarray:
-        numbers = np.ravel(rows)
-        if len(numbers) and (
-            numbers.dtype.kind not in "iu" or not 0 <= numbers.min() <= numbers.max() < len(self)
-        ):
-            raise PpdmError(f"Rows are whole numbers from 0 to {len(self) - 1:,}.")
-        return numbers.astype(np.int64)
+        given = np.ravel(rows)
+        if not len(given):
+            return np.arange(0)
+        if given.dtype.kind in "iu":
+            numbers = np.require(given, np.int64, ["C", "W"])
+            if numbers.view(np.uint64).max() < len(self):  # as unsigned, a negative one is huge
+                return numbers
+        raise PpdmError(f"Rows are whole numbers from 0 to {len(self) - 1:,}.")
 
     def _displace(self, item: str, rows: np.ndarray, action: int) -> None:
         data = self.original
@@ -174,7 +175,8 @@ class Draft:
         if not len(rows):
             return
         changed = bitsets.put(self._present[item], rows, action == ADD)
-        self.lengths[rows[changed]] += 1 if action == ADD else -1
+        if self._lengths is not None:
+            self._lengths[rows[changed]] += 1 if action == ADD else -1
         if action == BLOCK and item not in self._unknown:
             self._unknown[item] = np.zeros_like(self._present[item])
         if item in self._unknown:

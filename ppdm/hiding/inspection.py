@@ -1,5 +1,6 @@
 """The intermediate tables of the papers, as frames."""
 
+from operator import itemgetter
 from typing import Any
 
 import pandas as pd
@@ -40,11 +41,8 @@ def impact_rank(
     """For each rule, its items by what hiding it through them would cost (Figures 3.8, 3.11)."""
     problem, draft = pose(data, rules, thresholds, seed, asset=asset), Draft(data)
     find_algorithm("dqdb").check_fits(problem.patterns)
-    return pd.DataFrame(
-        {"rule": str(rule), **impact}
-        for rule in problem.rules
-        for impact in sorted(
-            quality_driven.impacts(draft, problem, rule, blocking=blocking),
-            key=lambda each: each["impact"],
-        )
-    )
+    rows = []
+    for rule in problem.rules:
+        impacts = quality_driven.impacts(draft, problem, rule, blocking=blocking)
+        rows += [{"rule": str(rule), **each} for each in sorted(impacts, key=itemgetter("impact"))]
+    return pd.DataFrame(rows)

@@ -14,7 +14,7 @@ from ppdm.exposure import Standing
 from ppdm.jit import compile_seconds
 from ppdm.mining import FrequentItemsets, Rules
 from ppdm.mining.changes import shared_itemsets, shared_rules
-from ppdm.patterns import Itemset, Pattern, Rule, listed, patterns_in
+from ppdm.patterns import Itemset, Pattern, Rule, itemsets_of, listed, patterns_in
 from ppdm.quality import Quality, read_asset
 from ppdm.thresholds import Share, Thresholds, whole_number
 from ppdm.transactions import Transactions
@@ -66,7 +66,7 @@ class Problem:
     @property
     def itemsets(self) -> list[Itemset]:
         """The itemsets of all the patterns: hiding one hides its rules."""
-        return list(dict.fromkeys(Itemset(pattern.items) for pattern in self.patterns))
+        return itemsets_of(self.patterns)
 
     @cached_property
     def minable(self) -> frozenset[Pattern]:
@@ -131,9 +131,6 @@ def _check_keepable(problem: Problem) -> None:
         if kept not in minable:
             raise PpdmError(f"'{kept}' cannot be kept: it is not minable at {problem.stated}.")
         for hidden in problem.patterns:
-            if set(hidden.items) <= set(kept.items) and (
-                hidden == kept or isinstance(hidden, Itemset)
-            ):
-                raise Conflict(
-                    f"Keeping '{kept}' conflicts with hiding '{hidden}', which it needs."
-                )
+            is_part = isinstance(hidden, Itemset) and set(hidden.items) <= set(kept.items)
+            if is_part or hidden == kept:
+                raise Conflict(f"Keeping '{kept}' conflicts with hiding '{hidden}'.")

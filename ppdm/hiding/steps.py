@@ -1,7 +1,7 @@
 """The three choices of most heuristics: how many edits, which rows first, which victim."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
@@ -12,8 +12,8 @@ from ppdm.cells import Cells
 from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
 from ppdm.jit import kernel
-from ppdm.patterns import Itemset, Pattern, Rule
-from ppdm.thresholds import Thresholds
+from ppdm.patterns import Itemset, Pattern, Rule, consequent_of
+from ppdm.thresholds import Cutoff, Thresholds
 
 Edit = Callable[[str, np.ndarray], None]
 
@@ -43,11 +43,16 @@ def removals_needed(
     return max(needed, 0)
 
 
-def additions_needed(draft: Draft, rule: Rule, thresholds: Thresholds) -> int:
-    """⌊n(XY)/c⌋ + 1 − n(X) more rows with the antecedent alone; 0 if c is 0, when none help."""
-    if not (confidence := thresholds.min_confidence):
-        return 0
-    return max(draft.count(rule) // confidence + 1 - draft.count(rule.antecedent, possibly=True), 0)
+def additions_needed(
+    draft: Draft, rule: Rule, thresholds: Thresholds, *, possibly: bool = False
+) -> int:
+    """⌊n(XY)/c⌋ + 1 − n(X) more rows with the antecedent alone; 0 if c is 0, when none help.
+
+    With `possibly`, unknown cells count towards n(XY) too.
+    """
+    p, q = thresholds.min_confidence.as_integer_ratio()
+    count, below = draft.count(rule, possibly=possibly), draft.count(rule.antecedent, possibly=True)
+    return max(count * q // p + 1 - below, 0) if p else 0
 
 
 def until_hidden(
@@ -71,12 +76,7 @@ def is_at_stake(draft: Draft, problem: Problem, rule: Rule) -> bool:
 
 def lowest(rows: np.ndarray, scores: np.ndarray, n_rows: int | None = None) -> np.ndarray:
     """The `n_rows` rows of the lowest scores, in that order; ties go to the earliest."""
-    if (
-        scores.dtype.kind == "i"
-        and len(scores)
-        and scores.min() >= -(2**15)
-        and scores.max() < 2**15
-    ):
+    if scores.dtype.kind == "i" and np.abs(scores).max(initial=0) < 2**15:
         scores = scores.astype(np.int16)  # numpy then sorts by radix
     return rows[np.argsort(scores, kind="stable")[:n_rows]]
 
@@ -94,18 +94,17 @@ def shortest_keeping_an_item(draft: Draft, rows: np.ndarray, n_rows: int) -> np.
 
 def nearest_to_antecedent(draft: Draft, rule: Rule, n_rows: int) -> np.ndarray:
     """Rows that hold neither side in full, those with most of the antecedent first."""
+    # at_least[k] has the rows without the consequent that hold k or more of the items so far.
     at_least = [draft.bitset(()) & ~draft.bitset(rule.consequent, possibly=True)]
-    for item in rule.antecedent if n_rows else ():
+    for item in rule.antecedent:
         held = draft.bitset(item, possibly=True)
-        at_least = [
-            at_least[0],
-            *(more | (fewer & held) for fewer, more in pairwise(at_least)),
-            at_least[-1] & held,
-        ]
-    found = [np.arange(0)]
+        middle = [more | (fewer & held) for fewer, more in pairwise(at_least)]
+        at_least = [at_least[0], *middle, at_least[-1] & held]
+    found = []
     for more, fewer in pairwise(reversed(at_least)):
         found.append(bitsets.rows_of(fewer & ~more, n_rows))
-        n_rows -= len(found[-1])
+        if not (n_rows := n_rows - len(found[-1])):
+            break
     return np.concatenate(found)
 
 
@@ -113,7 +112,7 @@ def degrees(draft: Draft, patterns: Iterable[Pattern]) -> np.ndarray:
     """For each row, how many of the patterns it supports."""
     counts = np.zeros(len(draft), np.int32)
     for pattern in patterns:
-        counts[draft.rows_with(pattern)] += 1
+        bitsets.add_to_rows(counts, draft.bitset(pattern), 1)
     return counts
 
 
@@ -132,6 +131,11 @@ def longest_first(draft: Draft, itemsets: Iterable[Itemset]) -> list[Itemset]:
 def covers(patterns: Iterable[Pattern]) -> Counter[str]:
     """For each item, how many of the patterns hold it."""
     return Counter(item for pattern in patterns for item in pattern.items)
+
+
+def of_greatest_cover(itemset: Itemset, cover: Counter[str]) -> list[str]:
+    greatest = max(cover[item] for item in itemset.items)
+    return [item for item in itemset.items if cover[item] == greatest]
 
 
 def most_frequent_in_turn(draft: Draft, items: Sequence[str], n_turns: int) -> np.ndarray:
@@ -153,23 +157,36 @@ def in_rotation(n_items: int, n_turns: int) -> np.ndarray:
 
 def edit_in_turn(edit: Edit, items: Sequence[str], turns: np.ndarray, rows: np.ndarray) -> None:
     """Edit `items[turns[k]]` in `rows[k]`, for as long as there are rows."""
-    for place, item in enumerate(items if len(rows) else ()):
-        edit(item, rows[turns[: len(rows)] == place])
+    if len(rows):
+        for place, item in enumerate(items):
+            edit(item, rows[turns[: len(rows)] == place])
+
+
+def complete_antecedent(draft: Draft, edit: Edit, rule: Rule, n_rows: int) -> None:
+    """Edit the missing antecedent items of the rows that lack the fewest, and the consequent."""
+    if n_rows:
+        rows = nearest_to_antecedent(draft, rule, n_rows)
+        for item in rule.antecedent:
+            edit(item, rows[~draft.holds(item, rows, possibly=True)])
 
 
 def finish_hiding(draft: Draft, problem: Problem, *, without_empty_rows: bool) -> None:
     """Remove items until nothing is minable. Counts only fall, so this ends."""
-    needed = 1
-    while needed:
-        needed, n_rows = 0, np.count_nonzero(draft.lengths) if without_empty_rows else len(draft)
+    for _ in until_settled(draft):
+        n_rows = np.count_nonzero(draft.lengths) if without_empty_rows else len(draft)
         thresholds = problem.thresholds.as_count(int(n_rows))
         for pattern in problem.patterns:
-            if n_edits := removals_needed(draft, pattern, thresholds):
-                victim = max(getattr(pattern, "consequent", pattern.items), key=draft.count)
-                draft.remove(
-                    victim, shortest_keeping_an_item(draft, draft.rows_with(pattern), n_edits)
-                )
-                needed += n_edits
+            if needed := removals_needed(draft, pattern, thresholds):
+                rows = shortest_keeping_an_item(draft, draft.rows_with(pattern), needed)
+                draft.remove(max(consequent_of(pattern), key=draft.count), rows)
+
+
+def until_settled(draft: Draft) -> Iterator[None]:
+    """Repeats a loop's body until a pass makes no edit."""
+    n_edits = -1
+    while n_edits < draft.n_edits:
+        n_edits = draft.n_edits
+        yield
 
 
 def edit_until_hidden(
@@ -184,26 +201,20 @@ def edit_until_hidden(
 
     Rows go by rising score, or in order. One that supports only hidden rules is passed over.
     """
-    blocking = edit == draft.block  # a blocked antecedent may still be there
-    active = [rule for rule in rules if draft.is_minable(rule, thresholds)]
-    if not active:
+    if not (active := [rule for rule in rules if draft.is_minable(rule, thresholds)]):
         return
     supports = np.array([draft.bitset(rule) for rule in active])
     rows = bitsets.rows_of(np.bitwise_or.reduce(supports))
     rows = rows if scores is None else lowest(rows, scores[rows])
     shrinks = np.zeros_like(supports)
     for place, rule in enumerate(active):
-        if item in rule.antecedent and not blocking:
+        if item in rule.antecedent and edit != draft.block:  # a blocked item may still be there
             shrinks[place] = draft.bitset(rule.antecedent)
-    counts = np.array(
-        [(draft.count(rule), draft.count(rule.antecedent, possibly=True)) for rule in active]
-    )
-    p, q = thresholds.min_confidence.as_integer_ratio()
-    limits = thresholds.min_count(len(draft)), p, q
-    edit(
-        item,
-        rows[_rows_to_edit(rows, supports.T.copy(), shrinks.T.copy(), counts.T.copy(), limits)],
-    )
+    wholes = np.array([draft.count(rule) for rule in active])
+    antecedents = np.array([draft.count(rule.antecedent, possibly=True) for rule in active])
+    cutoff = thresholds.cutoff(len(draft))
+    edited = _rows_to_edit(rows, supports.T.copy(), shrinks.T.copy(), wholes, antecedents, cutoff)
+    edit(item, rows[edited])
 
 
 @kernel
@@ -211,19 +222,16 @@ def _rows_to_edit(
     rows: np.ndarray,
     supports: np.ndarray,
     shrinks: np.ndarray,
-    counts: np.ndarray,
-    limits: tuple[int, int, int],
+    wholes: np.ndarray,
+    antecedents: np.ndarray,
+    cutoff: Cutoff,
 ) -> np.ndarray:
-    """The arrays have a column a rule, so that the inner loops run along memory."""
-    (min_count, p, q), wholes, antecedents = limits, counts[0], counts[1]
+    """The bitsets have a column a rule, so that the inner loops run along memory."""
+    min_count, p, q = cutoff
     active, edited = np.ones(len(wholes), np.uint64), np.zeros(len(rows), np.bool_)
     for place, row in enumerate(rows):
-        held, shrunk, bit, wanted = (
-            supports[row >> 6],
-            shrinks[row >> 6],
-            np.uint64(row & 63),
-            np.uint64(0),
-        )
+        held, shrunk = supports[row >> 6], shrinks[row >> 6]
+        bit, wanted = np.uint64(row & 63), np.uint64(0)
         for rule in range(len(active)):
             wanted |= active[rule] & (held[rule] >> bit)
         if wanted:
@@ -231,7 +239,6 @@ def _rows_to_edit(
             for rule in range(len(active)):
                 wholes[rule] -= np.int64(held[rule] >> bit) & 1
                 antecedents[rule] -= np.int64(shrunk[rule] >> bit) & 1
-                active[rule] &= np.uint64(
-                    (wholes[rule] >= min_count) & (wholes[rule] * q >= antecedents[rule] * p)
-                )
+                minable = (wholes[rule] >= min_count) & (wholes[rule] * q >= antecedents[rule] * p)
+                active[rule] &= np.uint64(minable)
     return edited

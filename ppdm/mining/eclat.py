@@ -31,6 +31,14 @@ class Limits(NamedTuple):
     budget: int
 
 
+class _Tails(NamedTuple):
+    """For each item, what follows it in each of its rows."""
+
+    ranks: np.ndarray  # every row, as sorted ranks and closed by -1
+    bounds: np.ndarray  # each item's part of `places`
+    places: np.ndarray  # in `ranks`
+
+
 def grow_tree(
     cells: Cells, item_counts: np.ndarray, ranked: np.ndarray, limits: Limits
 ) -> np.ndarray | None:
@@ -48,7 +56,13 @@ def grow_tree(
     else:
         rank = np.full(len(item_counts), -1, np.int32)
         rank[ranked] = np.arange(n_items)
-        tree, size = _project(tree, cells, rank, counts, limits)
+        tails = _Tails(
+            np.empty(counts.sum() + cells.n_rows, np.int32),
+            np.r_[0, counts.cumsum()],
+            np.empty(counts.sum(), np.uint32),
+        )
+        _index_tails(cells, rank, tails)
+        tree, size = _project(tree, tails, limits)
     return tree[:size] if size <= limits.budget else None
 
 
@@ -131,22 +145,16 @@ def _descend(
 
 
 @kernel
-def _project(
-    tree: np.ndarray,
-    cells: Cells,
-    rank: np.ndarray,
-    counts: np.ndarray,
-    limits: Limits,
-) -> tuple[np.ndarray, int]:
+def _project(tree: np.ndarray, tails: _Tails, limits: Limits) -> tuple[np.ndarray, int]:
     """Grow each item's subtree from the rows that hold it."""
-    n_items = size = len(counts)
+    ranks, bounds, places = tails
+    n_items = size = len(bounds) - 1
     min_count, max_length, budget = limits
     deeper = Limits(min_count, max_length - 1, budget)
-    ranks, bounds, tails = _index_tails(cells, rank, counts)
     beside = np.zeros(n_items, np.int32)
     slot = np.empty(n_items, np.uint32)
     for item in range(n_items):
-        own_tails = tails[bounds[item] : bounds[item + 1]]
+        own_tails = places[bounds[item] : bounds[item + 1]]
         for row, cell in enumerate(own_tails):
             prefetch(ranks, own_tails[min(row + _AHEAD, len(own_tails) - 1)])
             while ranks[cell] >= 0:
@@ -177,20 +185,10 @@ def _project(
 
 
 @kernel
-def _index_tails(
-    cells: Cells, rank: np.ndarray, counts: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Rows as sorted ranks, each closed by -1, and for each item where its rows go on after it."""
-    n_rows = len(cells.starts) - 1
-    bounds = np.zeros(len(counts) + 1, np.int64)
-    for item in range(len(counts)):
-        bounds[item + 1] = bounds[item] + counts[item]
-    free = bounds.copy()
-    tails = np.empty(bounds[-1], np.uint32)
-    ranks = np.empty(bounds[-1] + n_rows, np.int32)
-    found = np.empty(len(counts) + 1, np.int32)
-    end = 0
-    for row in range(n_rows):
+def _index_tails(cells: Cells, rank: np.ndarray, tails: _Tails) -> None:
+    ranks, free, end = tails.ranks, tails.bounds.copy(), 0
+    found = np.empty(len(free), np.int32)
+    for row in range(len(cells.starts) - 1):
         length = 0
         for cell in range(cells.starts[row], cells.starts[row + 1]):
             found[length] = rank[np.uint32(cells.codes[np.uint64(cell)])]
@@ -201,8 +199,7 @@ def _index_tails(
             for other in range(length):
                 place += found[other] < item
             ranks[place] = item
-            tails[free[item]] = place + 1
+            tails.places[free[item]] = place + 1
             free[item] += 1
         ranks[end + length] = -1
         end += length + 1
-    return ranks, bounds, tails

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 
@@ -28,15 +29,14 @@ def atallah_greedy(draft: Draft, problem: Problem) -> None:
     Itemsets go by falling support. The harm of a removal is the number of frequent pairs that
     it takes from its row.
     """
-    for itemset in sorted(problem.itemsets, key=lambda itemset: -draft.count(itemset)):
+    data = problem.data
+    for itemset in sorted(problem.itemsets, key=draft.count, reverse=True):
         if needed := steps.removals_needed(draft, itemset, problem.thresholds):
             rows = draft.rows_with(itemset)
             cells, free = draft.take(rows).cells, np.ones(len(rows), bool)
             for victim, n_rows in _victims(draft, itemset, needed).items():
-                paired = problem.data.cells.tally_rows(
-                    draft.rows_with(victim), len(problem.data.labels)
-                )
-                harm = cells.sums((paired >= problem.stated.min_count(len(draft)))[cells.codes])
+                paired = data.cells.tally_rows(draft.rows_with(victim), len(data.labels))
+                harm = cells.count_where(problem.stated.admits(paired, len(draft)))
                 chosen = steps.lowest(np.flatnonzero(free), harm[free], n_rows)
                 draft.remove(victim, rows[chosen])
                 free[chosen] = False
@@ -48,9 +48,7 @@ def _victims(draft: Draft, itemset: Itemset, n_removals: int) -> Counter[str]:
     while (left := n_removals - removed.total()) > 0:
         subset, lead = itemset.items, left
         while len(subset) > 1:
-            smaller = [
-                subset[:place] + subset[place + 1 :] for place in reversed(range(len(subset)))
-            ]
+            smaller = list(combinations(subset, len(subset) - 1))
             counts = [count(each) - sum(removed[item] for item in each) for each in smaller]
             second, best = sorted(counts)[-2:]
             subset, lead = smaller[counts.index(best)], min(lead, best - second)

@@ -7,11 +7,12 @@ which are not in the paper, unknowns of the other kind are added until neither r
 """
 
 from ppdm.hiding import steps
-from ppdm.hiding.algorithms.distortion import complete_antecedent, thin_out_itemsets
+from ppdm.hiding.algorithms.distortion import dilute, thin_out_itemsets
 from ppdm.hiding.catalogue import algorithm
 from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
 from ppdm.patterns import Rule
+from ppdm.thresholds import Thresholds
 
 _PAPER = "Saygin et al. 2001, as in Nai Fovino and Masera 2008"
 
@@ -40,38 +41,33 @@ def saygin_cr2(draft: Draft, problem: Problem, *, decoys: bool = False) -> None:
     It fails when such rows run out.
     """
     for rule in problem.rules:
-        complete_antecedent(draft, problem, rule, draft.block)
+        dilute(draft, problem, rule, draft.block)
     if decoys:
         _defeat_plain_readings(draft, problem)
 
 
 def _block_consequent(draft: Draft, rule: Rule, n_rows: int) -> None:
     turns = steps.most_frequent_in_turn(draft, rule.consequent, n_rows)
-    steps.edit_in_turn(
-        draft.block, rule.consequent, turns, steps.shortest_first(draft, rule, n_rows)
-    )
+    rows = steps.shortest_first(draft, rule, n_rows)
+    steps.edit_in_turn(draft.block, rule.consequent, turns, rows)
 
 
 def _defeat_plain_readings(draft: Draft, problem: Problem) -> None:
     """Each pass only adds unknowns, so the passes end."""
-    thresholds, n_edits = problem.thresholds, -1
     if len(problem.rules) < len(problem.patterns):
-        problem.notes.append(
-            "No decoy protects an itemset: read as 1, unknowns restore its support."
-        )
-    while n_edits < (n_edits := draft.n_edits):
+        problem.notes.append("No decoy protects an itemset: read as 1, unknowns restore it.")
+    for _ in steps.until_settled(draft):
         for rule in problem.rules:
-            count, below = draft.count(rule), draft.count(rule.antecedent)
-            by_confidence = steps.consequent_removals(count, below, thresholds.min_confidence)
-            _block_consequent(
-                draft,
-                rule,
-                max(min(count - thresholds.min_count(len(draft)) + 1, by_confidence), 0),
-            )
+            _hide_when_read_as_0(draft, rule, problem.thresholds)
+            _hide_when_read_as_1(draft, rule, problem.thresholds)
 
-            count, below = (draft.count(side, possibly=True) for side in (rule, rule.antecedent))
-            if thresholds.min_confidence and thresholds.admits(count, len(draft), below):
-                needed = count // thresholds.min_confidence + 1 - below
-                rows = steps.nearest_to_antecedent(draft, rule, needed)
-                for item in rule.antecedent:
-                    draft.block(item, rows[~draft.holds(item, rows, possibly=True)])
+
+def _hide_when_read_as_0(draft: Draft, rule: Rule, thresholds: Thresholds) -> None:
+    bar = thresholds.cutoff(len(draft)).bars(draft.count(rule.antecedent))
+    _block_consequent(draft, rule, max(draft.count(rule) - int(bar) + 1, 0))
+
+
+def _hide_when_read_as_1(draft: Draft, rule: Rule, thresholds: Thresholds) -> None:
+    if thresholds.admits(draft.count(rule, possibly=True), len(draft)):
+        needed = steps.additions_needed(draft, rule, thresholds, possibly=True)
+        steps.complete_antecedent(draft, draft.block, rule, needed)

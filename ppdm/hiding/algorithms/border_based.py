@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ppdm import bitsets
-from ppdm.cells import Cells, classes_of, places_within
+from ppdm.cells import Cells, classes_of
 from ppdm.hiding import steps
 from ppdm.hiding.catalogue import algorithm
 from ppdm.hiding.draft import Draft
@@ -43,10 +43,8 @@ class _Border:
         draft, problem = self.draft, self.problem
         if not (needed := steps.removals_needed(draft, itemset, problem.thresholds)):
             return
-        rows, with_item = (
-            draft.rows_with(itemset),
-            self._with_item.take(np.array(problem.data.codes(itemset.items))),
-        )
+        rows = draft.rows_with(itemset)
+        with_item = self._with_item.take(np.array(problem.data.codes(itemset.items)))
         affected, places = np.unique(with_item.codes, return_inverse=True)
         has_item = np.zeros((len(itemset.items), len(affected)), bool)
         has_item[with_item.rows, places] = True
@@ -63,16 +61,14 @@ class _Border:
         )
         chosen, turns = choose(contest, needed, *settings).T
         self.counts[affected] = contest.counts
-        order = np.argsort(chosen, kind="stable")
-        members = classes.starts[chosen[order]] + places_within(np.bincount(chosen))
-        steps.edit_in_turn(draft.remove, itemset.items, turns[order], rows[classes.codes[members]])
+        edited = rows[classes.heads(np.bincount(chosen, minlength=classes.n_rows)).codes]
+        by_class = np.argsort(chosen, kind="stable")
+        steps.edit_in_turn(draft.remove, itemset.items, turns[by_class], edited)
 
 
 def _minimal(itemsets: list[Itemset]) -> list[Itemset]:
-    sets = [frozenset(itemset.items) for itemset in itemsets]
-    return [
-        z for z, own in zip(itemsets, sets, strict=True) if not any(other < own for other in sets)
-    ]
+    sets = {itemset: frozenset(itemset.items) for itemset in itemsets}
+    return [z for z, own in sets.items() if not any(other < own for other in sets.values())]
 
 
 @algorithm(paper="Sun and Yu 2005", hides="itemsets", guarantee=True, reconstruction=True)
@@ -83,10 +79,8 @@ def bba(draft: Draft, problem: Problem) -> None:
     original count s and current count c weighs (s − c + 1)/(s − m) above the minimum count m,
     and from there on λ + m − c, with λ twice the size of the border.
     """
-    border = _Border(draft, problem)
-    for itemset in sorted(
-        _minimal(problem.itemsets), key=lambda z: (-len(z.items), draft.count(z))
-    ):
+    border, minimal = _Border(draft, problem), _minimal(problem.itemsets)
+    for itemset in sorted(minimal, key=lambda z: (-len(z.items), draft.count(z))):
         border.hide(itemset, _lightest)
 
 
@@ -113,14 +107,10 @@ def _max_min(draft: Draft, problem: Problem, *, sparing: bool) -> None:
 
 @helper
 def _weight(contest: _Contest, itemset: int) -> float:
-    original, count, min_count = (
-        contest.original[itemset],
-        contest.counts[itemset],
-        contest.min_count,
-    )
-    if count > min_count:
-        return (original - count + 1) / (original - min_count)
-    return 2.0 * contest.border_size + min_count - count
+    original, count = contest.original[itemset], contest.counts[itemset]
+    if count > contest.min_count:
+        return (original - count + 1) / (original - contest.min_count)
+    return 2.0 * contest.border_size + contest.min_count - count
 
 
 @kernel

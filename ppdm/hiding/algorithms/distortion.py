@@ -20,15 +20,13 @@ def verykios_1a(draft: Draft, problem: Problem) -> None:
     last: the text leaves them out, and could then never hide a rule with one item on the left.
     """
     for rule in problem.rules:
-        complete_antecedent(draft, problem, rule, draft.add)
+        dilute(draft, problem, rule, draft.add)
 
 
-def complete_antecedent(draft: Draft, problem: Problem, rule: Rule, edit: steps.Edit) -> None:
+def dilute(draft: Draft, problem: Problem, rule: Rule, edit: steps.Edit) -> None:
     if steps.is_at_stake(draft, problem, rule):
         needed = steps.additions_needed(draft, rule, problem.thresholds)
-        rows = steps.nearest_to_antecedent(draft, rule, needed)
-        for item in rule.antecedent:
-            edit(item, rows[~draft.holds(item, rows, possibly=True)])
+        steps.complete_antecedent(draft, edit, rule, needed)
 
 
 @algorithm(paper=_PAPER, hides="rules")
@@ -55,9 +53,8 @@ def verykios_2a(draft: Draft, problem: Problem) -> None:
         most = steps.removals_needed(draft, rule, thresholds, rule.antecedent[0])
         turns = steps.most_frequent_in_turn(draft, rule.items, most)
         turns = steps.until_hidden(draft, rule, thresholds, turns)
-        steps.edit_in_turn(
-            draft.remove, rule.items, turns, steps.shortest_first(draft, rule, len(turns))
-        )
+        rows = steps.shortest_first(draft, rule, len(turns))
+        steps.edit_in_turn(draft.remove, rule.items, turns, rows)
 
 
 @algorithm(paper=_PAPER, hides="itemsets", guarantee=True)
@@ -83,15 +80,13 @@ def verykios_2c(draft: Draft, problem: Problem) -> None:
     Algorithm 5. Itemsets go by falling support, then falling size. The figure shrinks the list of
     rows while it advances along it; here the list stands still.
     """
-    rotate_through(
-        draft, problem, sorted(problem.itemsets, key=lambda z: (-draft.count(z), -len(z.items)))
-    )
+    itemsets = sorted(problem.itemsets, key=lambda z: (-draft.count(z), -len(z.items)))
+    rotate_through(draft, problem, itemsets)
 
 
 def rotate_through(draft: Draft, problem: Problem, itemsets: list[Itemset]) -> None:
     for itemset in itemsets:
         if needed := steps.removals_needed(draft, itemset, problem.thresholds):
             turns = steps.in_rotation(len(itemset.items), needed)
-            steps.edit_in_turn(
-                draft.remove, itemset.items, turns, draft.rows_with(itemset)[:needed]
-            )
+            rows = draft.rows_with(itemset)[:needed]
+            steps.edit_in_turn(draft.remove, itemset.items, turns, rows)

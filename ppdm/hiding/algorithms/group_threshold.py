@@ -10,8 +10,10 @@ from ppdm.hiding import steps
 from ppdm.hiding.catalogue import algorithm
 from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
-from ppdm.patterns import Itemset, patterns_in
+from ppdm.patterns import Itemset, itemsets_of, patterns_in
 from ppdm.thresholds import share
+
+Group = tuple[Fraction, list[Itemset]]  # the share that may remain, and of which patterns
 
 
 @algorithm(paper="Selvi and Shanavas 2014", hides="itemsets")
@@ -30,19 +32,15 @@ def group_threshold(
     grouped = _groups(problem, groups, share(remain, "remain"))
     original = {itemset: draft.count(itemset) for itemset in problem.itemsets}
     cover = steps.covers(problem.itemsets)
-    scores = -(
-        steps.degrees(draft, problem.itemsets) * (int(draft.lengths.max(initial=0)) + 1)
-        + draft.lengths
-    )
+    degrees, longest = steps.degrees(draft, problem.itemsets), int(draft.lengths.max(initial=0))
+    scores = -(degrees * (longest + 1) + draft.lengths)
     for quota, itemsets in grouped:
         for itemset in sorted(itemsets, key=lambda itemset: -original[itemset]):
             rows = draft.rows_with(itemset)
             rows = steps.lowest(rows, scores[rows], math.ceil(original[itemset] * (1 - quota)))
-            greatest = max(cover[item] for item in itemset.items)
-            victims = [item for item in itemset.items if cover[item] == greatest]
-            steps.edit_in_turn(
-                draft.remove, victims, steps.in_rotation(len(victims), len(rows)), rows
-            )
+            victims = steps.of_greatest_cover(itemset, cover)
+            turns = steps.in_rotation(len(victims), len(rows))
+            steps.edit_in_turn(draft.remove, victims, turns, rows)
     problem.facts["quotas_hold"] = all(
         draft.count(itemset) <= quota * original[itemset]
         for quota, itemsets in grouped
@@ -50,26 +48,22 @@ def group_threshold(
     )
 
 
-def _groups(
-    problem: Problem, groups: Any, remain: Fraction
-) -> list[tuple[Fraction, list[Itemset]]]:
-    try:
-        pairs = (
-            groups.items()
-            if isinstance(groups, Mapping)
-            else [(g["remain"], g["patterns"]) for g in groups or ()]
-        )
-    except (KeyError, TypeError):
-        raise PpdmError("Each of groups needs 'remain' (a share) and 'patterns'.") from None
+def _groups(problem: Problem, groups: Any, remain: Fraction) -> list[Group]:
     grouped, left = [], dict.fromkeys(problem.itemsets)
-    for quota, patterns in pairs:
-        itemsets = list(
-            dict.fromkeys(Itemset(each.items) for each in patterns_in(problem.data, patterns))
-        )
+    for quota, patterns in _as_pairs(groups or ()):
+        itemsets = itemsets_of(patterns_in(problem.data, patterns))
         for itemset in itemsets:
-            if left.pop(itemset, "not left"):
-                raise PpdmError(
-                    f"'{itemset}' must be one of the sensitive patterns, and in one group only."
-                )
+            if itemset not in left:
+                raise PpdmError(f"'{itemset}' must be a sensitive pattern, and in one group only.")
+            del left[itemset]
         grouped.append((share(quota, "remain"), itemsets))
     return [*grouped, (remain, list(left))]
+
+
+def _as_pairs(groups: Any) -> list[tuple[Any, Any]]:
+    if isinstance(groups, Mapping):
+        return list(groups.items())
+    try:
+        return [(group["remain"], group["patterns"]) for group in groups]
+    except (KeyError, TypeError):
+        raise PpdmError("Each of groups needs 'remain' (a share) and 'patterns'.") from None

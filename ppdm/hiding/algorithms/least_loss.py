@@ -21,7 +21,6 @@ from ppdm.hiding.search.stages import (
     violations,
 )
 from ppdm.hiding.search.walker import Goal
-from ppdm.hiding.search.watch import limits_of
 from ppdm.hiding.substitution import fill_emptied_cells
 from ppdm.patterns import listed
 from ppdm.thresholds import whole_number
@@ -103,51 +102,46 @@ def _goal(draft: Draft, problem: Problem, scatter: bool, cap: int) -> Goal:
     data, banned = problem.data, np.zeros(len(problem.data.labels), bool)
     banned[data.codes(each.items[0] for each in problem.patterns if len(each.items) == 1)] = True
     n_rows = np.count_nonzero(data.cells.count_where(~banned)) if banned.any() else data.n_filled
-    limits, strict = (
-        limits_of(problem.thresholds, int(n_rows)),
-        problem.thresholds.as_count(int(n_rows)),
-    )
-    depths = np.array([draft.is_minable(each, strict) for each in problem.patterns], np.int64)
-    deepest = min(math.isqrt(limits[0]), limits[0] - 1)
-    return Goal(
-        limits,
-        depths * (problem.secret_rng.integers(deepest + 1, size=len(depths)) if scatter else 0),
-        cap,
-    )
+    strict = problem.thresholds.as_count(int(n_rows))
+    cutoff, depths = strict.cutoff(len(data)), np.zeros(len(problem.patterns), np.int64)
+    if scatter:
+        deepest = min(math.isqrt(cutoff.min_count), cutoff.min_count - 1)
+        depths = problem.secret_rng.integers(deepest + 1, size=len(depths))
+        depths[[not draft.is_minable(each, strict) for each in problem.patterns]] = 0
+    return Goal(cutoff, depths, cap)
 
 
 def _check_demands(
     draft: Draft, problem: Problem, cap: int, scatter: bool, soft_constraints: bool
 ) -> None:
     fill_emptied_cells(draft, problem)
-    unmet: list[str] = []
-    demands = [
-        f"hiding {listed(problem.patterns, 3)} at {problem.thresholds}" + " with scatter" * scatter
-    ]
+    hiding = f"hiding {listed(problem.patterns, 3)} at {problem.thresholds}"
+    met, unmet = [f"{hiding} with scatter" if scatter else hiding], list[str]()
     if cap < _NO_CAP:
-        edits, table = draft.edits, problem.data.table
-        items = edits["item"].cat.codes.to_numpy()
-        n_edits = len(edits) - (
-            np.count_nonzero((edits["action"] == "add") & (table.column_of[items] >= 0))
-            if table
-            else 0
-        )
-        (unmet if n_edits > cap else demands).append(f"max_edits={cap} (it took {n_edits:,})")
+        n_edits = _n_cells_edited(draft)
+        (unmet if n_edits > cap else met).append(f"max_edits={cap} (it took {n_edits:,})")
     if problem.keep:
-        lost = [
-            pattern for pattern in problem.keep if not draft.is_minable(pattern, problem.stated)
-        ]
-        (unmet if lost else demands).append(f"keeping {listed(lost or problem.keep, 3)}")
+        lost = [each for each in problem.keep if not draft.is_minable(each, problem.stated)]
+        (unmet if lost else met).append(f"keeping {listed(lost or problem.keep, 3)}")
     if problem.quality and problem.quality.checks and not soft_constraints:
-        broken = violations(draft, problem)[1].sum(axis=1).tolist()
-        names = listed(f"{c.schema}.{c.name}" for c in compress(problem.quality.checks, broken))
-        (unmet if names else demands).append(
-            f"the constraints {names} (soft_constraints=true makes them costs)"
-            if names
-            else "the ASSET's constraints"
+        broken = compress(
+            problem.quality.checks, violations(draft, problem)[1].sum(axis=1).tolist()
         )
+        if names := listed(f"{check.schema}.{check.name}" for check in broken):
+            unmet.append(f"the constraints {names} (soft_constraints=true makes them costs)")
+        else:
+            met.append("the ASSET's constraints")
     if unmet:
         raise Conflict(
             f"No release was found that meets every demand: {' and '.join(unmet)} conflicts with "
-            f"{' and '.join(demands)}. Relax one, or try more effort."
+            f"{' and '.join(met)}. Relax one, or try more effort."
         )
+
+
+def _n_cells_edited(draft: Draft) -> int:
+    """In a table, a value and its substitute make one edit."""
+    edits, table = draft.edits, draft.original.table
+    if not table:
+        return len(edits)
+    in_column = table.column_of[edits["item"].cat.codes] >= 0
+    return len(edits) - int(np.count_nonzero((edits["action"] == "add") & in_column))

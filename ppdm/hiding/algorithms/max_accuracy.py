@@ -1,56 +1,67 @@
 """The integer program of Menon, Sarkar and Mukherjee (2005)."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
 import numpy as np
 
-from ppdm.cells import Cells, classes_of, places_within
+from ppdm.cells import Cells, classes_of
 from ppdm.hiding import steps
 from ppdm.hiding.catalogue import algorithm
 from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
+from ppdm.patterns import Itemset
 
+_PAPER = "Menon, Sarkar and Mukherjee 2005"
 _NODE_LIMIT = 200
 
 
-@algorithm(
-    paper="Menon, Sarkar and Mukherjee 2005", hides="itemsets", guarantee=True, reconstruction=True
-)
+@algorithm(paper=_PAPER, hides="itemsets", guarantee=True, reconstruction=True)
 def max_accuracy(draft: Draft, problem: Problem) -> None:
     """Edit the fewest rows: an integer program picks them, and each then loses all its patterns.
 
     A picked row loses the item found in most of its sensitive itemsets until none is left. The
     search is cut short at a fixed number of nodes; `rows_proved_fewest` says whether it had ended.
     """
-    from scipy.optimize import LinearConstraint, milp
-    from scipy.sparse import csc_array
-
     needs = {z: steps.removals_needed(draft, z, problem.thresholds) for z in problem.itemsets}
     if not (itemsets := [itemset for itemset, needed in needs.items() if needed]):
         return
     rows = np.flatnonzero(steps.degrees(draft, itemsets))
-    held = steps.holdings(
-        draft, rows, Cells.from_lists(problem.data.codes(z.items) for z in itemsets)
-    )
+    members = Cells.from_lists(problem.data.codes(itemset.items) for itemset in itemsets)
+    held = steps.holdings(draft, rows, members)
     classes = classes_of(held.digests())
     held = held.take(classes.firsts)
-    covering = csc_array(
-        (np.ones(len(held.codes)), held.codes, held.starts), (len(itemsets), held.n_rows)
-    )
+    picked, proved = _fewest_rows(held, classes.lengths, [needs[each] for each in itemsets])
+    problem.facts["rows_proved_fewest"] = proved
+
+    classes_losing = defaultdict(list)
+    for number in np.flatnonzero(picked).tolist():
+        for victim in _victims([itemsets[place] for place in held.row(number)]):
+            classes_losing[victim].append(number)
+    chosen = classes.heads(picked)
+    for victim, numbers in classes_losing.items():
+        draft.remove(victim, rows[chosen.take(np.array(numbers)).codes])
+
+
+def _fewest_rows(held: Cells, sizes: np.ndarray, needs: list[int]) -> tuple[np.ndarray, bool]:
+    """How many rows to pick of each class of equivalent ones, and whether no fewer would do."""
+    from scipy.optimize import LinearConstraint, milp
+    from scipy.sparse import csc_array
+
+    ones = np.ones(len(held.codes))
+    covering = csc_array((ones, held.codes, held.starts), (len(needs), held.n_rows))
     solution = milp(
         np.ones(held.n_rows),
-        constraints=LinearConstraint(covering, [needs[itemset] for itemset in itemsets]),
+        constraints=LinearConstraint(covering, needs),
         integrality=1,
-        bounds=(0, classes.lengths),
+        bounds=(0, sizes),
         options={"node_limit": _NODE_LIMIT},
     )
-    problem.facts["rows_proved_fewest"] = bool(solution.success)
-    picked = np.rint(solution.x).astype(int)
-    chosen = classes.where(places_within(classes.lengths) < np.repeat(picked, classes.lengths))
-    victims: dict[str, list[int]] = {}
-    for number in np.flatnonzero(picked).tolist():
-        left = [itemsets[place] for place in held.row(number)]
-        while left:
-            [(victim, _)] = steps.covers(left).most_common(1)
-            victims.setdefault(victim, []).append(number)
-            left = [itemset for itemset in left if victim not in itemset.items]
-    for victim, numbers in victims.items():
-        draft.remove(victim, rows[chosen.take(np.array(numbers)).codes])
+    return np.rint(solution.x).astype(int), bool(solution.success)
+
+
+def _victims(itemsets: list[Itemset]) -> Iterator[str]:
+    while itemsets:
+        [(victim, _)] = steps.covers(itemsets).most_common(1)
+        yield victim
+        itemsets = [itemset for itemset in itemsets if victim not in itemset.items]

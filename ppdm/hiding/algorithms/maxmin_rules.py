@@ -32,26 +32,17 @@ def maxmin_rules(draft: Draft, problem: Problem, *, merge: bool = True) -> None:
     """
     clusters = _clusters(problem)
     weights = antecedent_weights(problem)
-    n_edits = -1
-    while n_edits < (n_edits := draft.n_edits):
+    for _ in steps.until_settled(draft):
         for antecedent in sorted(clusters, key=weights.__getitem__):
-            at_stake = (
-                rule for rule in clusters[antecedent] if steps.is_at_stake(draft, problem, rule)
-            )
-            needed = max(
-                (steps.additions_needed(draft, rule, problem.thresholds) for rule in at_stake),
-                default=0,
-            )
-            rows = (
-                _open_rows(draft, problem, antecedent)[:needed]
-                if merge and needed
-                else np.arange(0)
-            )
-            for item in antecedent:
-                draft.add(item, rows)
-            if needed > len(rows):
+            needed = _rows_needed(draft, problem, clusters[antecedent])
+            if needed and merge:
+                rows = bitsets.rows_of(_open_rows(draft, problem, antecedent), needed)
+                for item in antecedent:
+                    draft.add(item, rows)
+                needed -= len(rows)
+            if needed:
                 _check_size(len(draft) + needed - len(problem.data), len(problem.data))
-                draft.append(antecedent, needed - len(rows))
+                draft.append(antecedent, needed)
 
 
 def antecedent_weights(problem: Problem) -> dict[Antecedent, int]:
@@ -69,25 +60,25 @@ def _clusters(problem: Problem) -> dict[Antecedent, list[Rule]]:
     return clusters
 
 
+def _rows_needed(draft: Draft, problem: Problem, cluster: list[Rule]) -> int:
+    at_stake = [rule for rule in cluster if steps.is_at_stake(draft, problem, rule)]
+    needs = [steps.additions_needed(draft, rule, problem.thresholds) for rule in at_stake]
+    return max(needs, default=0)
+
+
 def _open_rows(draft: Draft, problem: Problem, antecedent: Antecedent) -> np.ndarray:
-    """The appended rows that can take the antecedent."""
-    rows, table = np.arange(len(problem.data), len(draft)), problem.data.table
-    rivals = (
-        [
-            [sibling]
-            for item in problem.data.codes(antecedent)
-            for sibling in problem.data.names(table.siblings(item))
-        ]
-        if table
-        else []
-    )
-    for barred in (
-        antecedent,
-        *rivals,
-        *(set(rule.items) - set(antecedent) for rule in problem.rules),
-    ):
-        if len(rows):
-            rows = rows[~draft.holds(barred, rows)]
+    """The appended rows that can take the antecedent, as a bitset."""
+    data = problem.data
+    barred = {frozenset(rule.items).difference(antecedent) for rule in problem.rules}
+    barred.add(frozenset(antecedent))
+    if data.table:  # a column has room for one value
+        for item in data.codes(antecedent):
+            barred.update(frozenset([rival]) for rival in data.names(data.table.siblings(item)))
+    rows = bitsets.from_marks(np.arange(len(draft)) >= len(data))
+    for items in sorted(barred, key=len):
+        rows &= ~draft.bitset(items)
+        if not rows.any():
+            break
     return rows
 
 
@@ -110,12 +101,12 @@ def dsrrc(draft: Draft, problem: Problem) -> None:
         clusters[max(rule.consequent, key=sensitivity.__getitem__)].append(rule)
     scores = np.zeros(len(draft), np.int32)
     for item, weight in sensitivity.items():
-        scores[draft.rows_with(item)] -= weight
-    for item in sorted(
-        clusters, key=lambda item: -sum(sensitivity[each] for each in steps.covers(clusters[item]))
-    ):
-        held = draft.rows_with(item)
-        steps.edit_until_hidden(
-            draft, draft.remove, item, clusters[item], problem.thresholds, scores
-        )
-        scores[held[~draft.holds(item, held)]] += sensitivity[item]
+        bitsets.add_to_rows(scores, draft.bitset(item), -weight)
+
+    def cluster_sensitivity(item: str) -> int:
+        return sum(sensitivity[each] for each in steps.covers(clusters[item]))
+
+    for item in sorted(clusters, key=cluster_sensitivity, reverse=True):
+        before, rules = draft.bitset(item).copy(), clusters[item]
+        steps.edit_until_hidden(draft, draft.remove, item, rules, problem.thresholds, scores)
+        bitsets.add_to_rows(scores, before & ~draft.bitset(item), sensitivity[item])

@@ -25,10 +25,8 @@ def iga(draft: Draft, problem: Problem) -> None:
     rank = {item: (-size, draft.count(item)) for item, size in cover.items()}
     for itemset in problem.itemsets:
         if needed := steps.removals_needed(draft, itemset, problem.thresholds):
-            rows = draft.rows_with(itemset)
-            draft.remove(
-                min(itemset.items, key=rank.__getitem__), steps.lowest(rows, -degrees[rows], needed)
-            )
+            rows, victim = draft.rows_with(itemset), min(itemset.items, key=rank.__getitem__)
+            draft.remove(victim, steps.lowest(rows, -degrees[rows], needed))
 
 
 @algorithm(paper="Oliveira and Zaïane 2003", hides="itemsets", guarantee=True, reconstruction=True)
@@ -45,9 +43,7 @@ def swa(draft: Draft, problem: Problem, *, window: int = 10_000) -> None:
             rows = steps.lowest(rows, rows // window)
             sizes = np.bincount(rows // window)
             quotas = np.diff(np.cumsum(sizes) * needed // len(rows), prepend=0)
-            greatest = max(cover[item] for item in itemset.items)
-            victims = [item for item in itemset.items if cover[item] == greatest]
+            rows = rows[places_within(sizes) < np.repeat(quotas, sizes)]
+            victims = steps.of_greatest_cover(itemset, cover)
             turns = problem.rng.integers(len(victims), size=needed)
-            steps.edit_in_turn(
-                draft.remove, victims, turns, rows[places_within(sizes) < np.repeat(quotas, sizes)]
-            )
+            steps.edit_in_turn(draft.remove, victims, turns, rows)

@@ -7,10 +7,12 @@ Rows go in order. Without an ASSET, every item has zero impact.
 """
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
+from ppdm import bitsets
 from ppdm.hiding import steps
 from ppdm.hiding.catalogue import algorithm
 from ppdm.hiding.draft import Draft
@@ -50,9 +52,8 @@ def dq_multi_rule(draft: Draft, problem: Problem, *, blocking: bool = False) -> 
     def hide_through(items: list[str]) -> None:
         nonlocal left
         for item in items:
-            steps.edit_until_hidden(
-                draft, edit, item, (rule for rule in left if item in rule.items), problem.thresholds
-            )
+            own = [rule for rule in left if item in rule.items]
+            steps.edit_until_hidden(draft, edit, item, own, problem.thresholds)
             left = [rule for rule in left if item not in rule.items]
 
     hide_through([item for item, _ in occurrences.most_common() if is_zero_impact(problem, item)])
@@ -86,19 +87,18 @@ def impacts(
 def _rows(draft: Draft, problem: Problem, rule: Rule, item: str, blocking: bool) -> np.ndarray:
     # A blocked antecedent item may still be there, so it counts as a consequent item would.
     needed = steps.removals_needed(draft, rule, problem.thresholds, None if blocking else item)
-    return draft.rows_with(rule)[:needed]
+    return bitsets.rows_of(draft.bitset(rule), needed)
 
 
 def _one_by_one(draft: Draft, problem: Problem, *, blocking: bool) -> None:
+    edit = draft.block if blocking else draft.remove
     for rule in problem.rules:
         if draft.is_minable(rule, problem.thresholds):
-            if free := [item for item in rule.items if is_zero_impact(problem, item)]:
-                victim = free[problem.rng.integers(len(free))]
-            else:
-                victim = min(
-                    impacts(draft, problem, rule, blocking=blocking),
-                    key=lambda each: each["impact"],
-                )["item"]
-            (draft.block if blocking else draft.remove)(
-                victim, _rows(draft, problem, rule, victim, blocking)
-            )
+            victim = _victim(draft, problem, rule, blocking)
+            edit(victim, _rows(draft, problem, rule, victim, blocking))
+
+
+def _victim(draft: Draft, problem: Problem, rule: Rule, blocking: bool) -> str:
+    if free := [item for item in rule.items if is_zero_impact(problem, item)]:
+        return free[problem.rng.integers(len(free))]
+    return min(impacts(draft, problem, rule, blocking=blocking), key=itemgetter("impact"))["item"]

@@ -16,7 +16,8 @@ from ppdm.hiding.catalogue import algorithm
 from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
 from ppdm.jit import kernel
-from ppdm.patterns import Rule
+from ppdm.patterns import Rule, consequent_of
+from ppdm.thresholds import Cutoff
 
 _PAPER = "Pontikakis et al. 2004, as in the WBSD paper"
 
@@ -37,10 +38,8 @@ class _OtherRules:
         return marked
 
     def remove(self, item: str, rows: np.ndarray) -> None:
-        touched = np.flatnonzero(self.holding(item))
-        self.counts[touched] -= bitsets.count(
-            self.draft.take(rows).cells, self.members.take(touched)
-        )
+        touched, edited = np.flatnonzero(self.holding(item)), self.draft.take(rows).cells
+        self.counts[touched] -= bitsets.count(edited, self.members.take(touched))
         self.draft.remove(item, rows)
 
     def sharing(self, items: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
@@ -55,12 +54,9 @@ def _with_n1(draft: Draft, problem: Problem) -> Iterator[tuple[Rule, np.ndarray,
     """Each rule that needs edits, with its supporting rows and N1."""
     for rule in problem.rules:
         rows, below = draft.rows_with(rule), draft.count(rule.antecedent, possibly=True)
-        n1 = min(
-            steps.consequent_removals(len(rows), below, problem.thresholds.min_confidence),
-            len(rows),
-        )
-        if n1 > 0 and steps.is_at_stake(draft, problem, rule):
-            yield rule, rows, n1
+        n1 = steps.consequent_removals(len(rows), below, problem.thresholds.min_confidence)
+        if min(n1, len(rows)) > 0 and steps.is_at_stake(draft, problem, rule):
+            yield rule, rows, min(n1, len(rows))
 
 
 @algorithm(paper=_PAPER, hides="rules")
@@ -79,29 +75,20 @@ def wbsd(draft: Draft, problem: Problem) -> None:
         nodes, node_of = np.unique(whole, return_inverse=True)
         weights = np.bincount(node_of, 1 / slack)
         priorities = bitsets.weigh(draft.take(rows).cells, others.members.take(nodes), weights)
-        others.remove(
-            max(rule.consequent, key=draft.count), steps.lowest(rows, priorities.round(9), n1)
-        )
+        victim = max(rule.consequent, key=draft.count)
+        others.remove(victim, steps.lowest(rows, priorities.round(9), n1))
 
 
 @algorithm(paper=_PAPER, hides="rules")
 def pda(draft: Draft, problem: Problem) -> None:
     """Edit by edit, remove the consequent item from the row where that loses fewest other rules."""
-    others = _OtherRules(draft, problem)
-    limits = problem.stated.min_count(len(draft)), *problem.stated.min_confidence.as_integer_ratio()
+    others, cutoff = _OtherRules(draft, problem), problem.stated.cutoff(len(draft))
     for rule, rows, n1 in _with_n1(draft, problem):
         nodes, sides = np.unique(others.sharing(rule.consequent), return_inverse=True)
         holders = bitsets.holders(draft.take(rows).cells, others.members.take(nodes))
         has_item = np.array([others.holding(item)[nodes] for item in rule.consequent])
-        victims = _fewest_lost(
-            holders,
-            holders.transposed(len(rows)),
-            has_item,
-            sides.reshape(2, -1),
-            others.counts[nodes],
-            limits,
-            n1,
-        )
+        held, counts = holders.transposed(len(rows)), others.counts[nodes]
+        victims = _fewest_lost(holders, held, has_item, sides.reshape(2, -1), counts, cutoff, n1)
         for place, item in enumerate(rule.consequent):
             others.remove(item, rows[victims == place])
 
@@ -113,11 +100,11 @@ def _fewest_lost(
     has_item: np.ndarray,
     sides: np.ndarray,
     counts: np.ndarray,
-    limits: tuple[int, int, int],
+    cutoff: Cutoff,
     n_edits: int,
 ) -> np.ndarray:
     """For each row, the place of the item that it loses, or -1."""
-    min_count, p, q = limits
+    min_count, p, q = cutoff
     n_items, n_rows = len(has_item), len(held.starts) - 1
     victims = np.full(n_rows, -1, np.int64)
     losses = np.zeros((n_rows, n_items), np.int32)
@@ -129,10 +116,8 @@ def _fewest_lost(
             wait = n_edits
             for rule in range(sides.shape[1]):
                 whole, antecedent = sides[0, rule], sides[1, rule]
-                spare, surplus = (
-                    counts[whole] - min_count,
-                    counts[whole] * q - counts[antecedent] * p,
-                )
+                spare = counts[whole] - min_count
+                surplus = counts[whole] * q - counts[antecedent] * p
                 if spare >= 0:
                     wait = min(wait, min(spare, abs(surplus) // q) - 2)
                 for item in range(n_items):
@@ -166,13 +151,13 @@ def random(draft: Draft, problem: Problem, *, confidence_only: bool = False) -> 
     """
 
     def remove(items: tuple[str, ...], rows: np.ndarray, n_rows: int) -> None:
-        draft.remove(
-            items[problem.rng.integers(len(items))], problem.rng.choice(rows, n_rows, replace=False)
-        )
+        victim = items[problem.rng.integers(len(items))]
+        draft.remove(victim, problem.rng.choice(rows, n_rows, replace=False))
 
-    for rule, rows, n1 in _with_n1(draft, problem) if confidence_only else ():
-        remove(rule.consequent, rows, n1)
+    if confidence_only:
+        for rule, rows, n1 in _with_n1(draft, problem):
+            remove(rule.consequent, rows, n1)
     for pattern in problem.patterns:
         if not (confidence_only and isinstance(pattern, Rule)):
             needed = steps.removals_needed(draft, pattern, problem.thresholds)
-            remove(getattr(pattern, "consequent", pattern.items), draft.rows_with(pattern), needed)
+            remove(consequent_of(pattern), draft.rows_with(pattern), needed)

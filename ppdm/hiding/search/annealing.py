@@ -10,7 +10,8 @@ import numpy as np
 
 from ppdm.cells import Cells
 from ppdm.hiding.search.model import Entries
-from ppdm.jit import helper, kernel, popcount
+from ppdm.jit import helper, kernel, lowest_bit, popcount
+from ppdm.thresholds import Cutoff
 
 # The places in a walk's `tally`.
 RANDOM, WORK, N_TOUCHED, N_LOGGED, EDITS = range(5)
@@ -37,8 +38,8 @@ class Terrain(NamedTuple):
     whole: np.ndarray
     antecedent: np.ndarray
     weights: np.ndarray
-    limits: tuple[int, int, int]
-    hiding_limits: tuple[int, int, int]
+    cutoff: Cutoff
+    hiding_cutoff: Cutoff
     depths: np.ndarray
     most_edits: int
 
@@ -64,6 +65,12 @@ class Climate(NamedTuple):
 
 
 @helper
+def _span(starts: np.ndarray, row: int) -> tuple[int, int]:
+    """Unsigned, which spares every index the test for a negative one."""
+    return np.uint64(starts[row]), np.uint64(starts[row + 1])
+
+
+@helper
 def _random(walk: Walk, bound: int) -> int:
     # Unsigned, since the compiler may assume that a signed product never wraps.
     state = np.uint64(walk.tally[RANDOM]) * np.uint64(6364136223846793005) + np.uint64(1)
@@ -79,8 +86,8 @@ def _random_bit(walk: Walk, bits: int) -> int:
 
 
 @helper
-def _bar(count: int, limits: tuple[int, int, int]) -> int:
-    min_count, p, q = limits
+def _bar(count: int, cutoff: Cutoff) -> int:
+    min_count, p, q = cutoff
     return min_count if count * p <= min_count * q else (count * p + q - 1) // q
 
 
@@ -88,7 +95,7 @@ def _bar(count: int, limits: tuple[int, int, int]) -> int:
 def _excess(land: Terrain, walk: Walk, pattern: int) -> int:
     """How many more rows a sensitive pattern must lose."""
     whole, antecedent = 2 * pattern, 2 * pattern + 1
-    bar = _bar(walk.counts[antecedent] + walk.shifts[antecedent], land.hiding_limits)
+    bar = _bar(walk.counts[antecedent] + walk.shifts[antecedent], land.hiding_cutoff)
     return walk.counts[whole] + walk.shifts[whole] + land.depths[pattern] - bar + 1
 
 
@@ -97,7 +104,7 @@ def _rows_to_hide(
     land: Terrain, walk: Walk, pattern: int, group: int, bit: int, excess: int
 ) -> int:
     """How many rows of a group must flip a bit to work off an excess; 0 if that does not help."""
-    entries, own, (min_count, p, q) = land.entries, land.group_class[group], land.hiding_limits
+    entries, own, (min_count, p, q) = land.entries, land.group_class[group], land.hiding_cutoff
     state, fall, antecedent_fall = walk.states[group], 0, 0
     for entry in range(entries.starts[own], entries.starts[own + 1]):
         node, care, want = np.int64(entries.nodes[entry]), entries.care[entry], entries.want[entry]
@@ -106,7 +113,7 @@ def _rows_to_hide(
         change = np.int64(state & care == want) - np.int64((state ^ bit) & care == want)
         fall += change * (node == 2 * pattern)
         antecedent_fall += change * (node == 2 * pattern + 1)
-    bar = _bar(walk.counts[2 * pattern + 1] + walk.shifts[2 * pattern + 1], land.hiding_limits)
+    bar = _bar(walk.counts[2 * pattern + 1] + walk.shifts[2 * pattern + 1], land.hiding_cutoff)
     needed, rate = excess + bar - min_count if fall > 0 else 2**62, fall * q - antecedent_fall * p
     if rate > 0:
         needed = min(needed, (excess * q + rate - 1) // rate)
@@ -135,11 +142,8 @@ def _flip(land: Terrain, walk: Walk, group: int, bits: int, n_rows: int) -> floa
     walk.sizes[target] += n_rows
     walk.states[target] = new
 
-    start, stop, n_touched = (
-        np.uint64(entries.starts[own]),
-        np.uint64(entries.starts[own + 1]),
-        np.uint64(tally[N_TOUCHED]),
-    )
+    start, stop = _span(entries.starts, own)
+    n_touched = np.uint64(tally[N_TOUCHED])
     for place in range(start, stop):
         care, want = entries.care[place], entries.want[place]
         change = np.int64(new & care == want) - np.int64(old & care == want)
@@ -153,12 +157,11 @@ def _flip(land: Terrain, walk: Walk, group: int, bits: int, n_rows: int) -> floa
     tally[WORK] += np.int64(stop - start) + _WORK_A_STEP
     tally[EDITS] += n_rows * (popcount(np.uint64(new)) - popcount(np.uint64(old)))
 
-    price = EMPTYING_PRICE * (
-        np.int64(new == land.emptied[own]) - np.int64(old == land.emptied[own])
-    )
+    empty = land.emptied[own]
+    price = EMPTYING_PRICE * (np.int64(new == empty) - np.int64(old == empty))
     while bits:
         bit = bits & -bits
-        each = land.prices[land.slot_starts[own] + popcount(np.uint64(bit - 1))]
+        each = land.prices[land.slot_starts[own] + lowest_bit(np.uint64(bit))]
         price += each if new & bit else -each
         bits ^= bit
     return price * n_rows
@@ -210,22 +213,26 @@ def _loss(margin: int, weight: np.float32, width: np.float32) -> np.float32:
     distance = np.float32(margin) + np.float32(0.5)
     near = width / (abs(distance) + width)
     safe = (distance > 0) == (weight > 0)
-    return abs(weight) * (
-        _BRINK * near if safe else np.float32(1) - (np.float32(1) - _BRINK) * near
-    )
+    one = np.float32(1)
+    return abs(weight) * (_BRINK * near if safe else one - (one - _BRINK) * near)
+
+
+@helper
+def _rise(before: int, after: int, weight: np.float32, width: np.float32) -> np.float32:
+    return _loss(after, weight, width) - _loss(before, weight, width)
 
 
 @kernel
 def price_nodes(land: Terrain, walk: Walk, width: np.float32) -> None:
     """What it would cost, to first order, if a node lost one row."""
-    min_count, p, q = land.limits
+    min_count, p, q = land.cutoff
     for node in range(len(walk.counts)):
         walk.node_prices[node] = 0
-        walk.bars[node, 0] = walk.bars[node, 1] = _bar(walk.counts[node], land.limits)
+        walk.bars[node, 0] = walk.bars[node, 1] = _bar(walk.counts[node], land.cutoff)
     for pattern in range(len(land.whole)):
         whole, below, weight = land.whole[pattern], land.antecedent[pattern], land.weights[pattern]
         margin = walk.counts[whole] - walk.bars[below, 0]
-        slope = (_loss(margin - 1, weight, width) - _loss(margin + 1, weight, width)) / 2
+        slope = _rise(margin + 1, margin - 1, weight, width) / 2
         walk.node_prices[whole] += slope
         if walk.bars[below, 0] > min_count:
             walk.node_prices[below] -= slope * (p / q)
@@ -238,28 +245,23 @@ def _harm(land: Terrain, walk: Walk, width: np.float32) -> float:
     counts, shifts, bars, harm, n_seen = walk.counts, walk.shifts, walk.bars, 0.0, 0
     for place in range(walk.tally[N_TOUCHED]):
         node = walk.touched[place]
-        bars[node, 1] = _bar(counts[node] + shifts[node], land.limits)
+        bars[node, 1] = _bar(counts[node] + shifts[node], land.cutoff)
     for place in range(walk.tally[N_TOUCHED]):
         node = walk.touched[place]
         if shifts[node]:
             old, new = counts[node], counts[node] + shifts[node]
-            for pattern in range(
-                np.uint64(land.whole_starts[node]), np.uint64(land.whole_starts[node + 1])
-            ):
+            for pattern in range(*_span(land.whole_starts, node)):
                 below, weight = land.antecedent[pattern], land.weights[pattern]
-                harm += _loss(new - bars[below, 1], weight, width) - _loss(
-                    old - bars[below, 0], weight, width
-                )
+                harm += _rise(old - bars[below, 0], new - bars[below, 1], weight, width)
             n_seen += land.whole_starts[node + 1] - land.whole_starts[node]
         if bars[node, 0] != bars[node, 1]:
             above = land.antecedent_patterns
-            for cell in range(np.uint64(above.starts[node]), np.uint64(above.starts[node + 1])):
+            for cell in range(*_span(above.starts, node)):
                 other = np.uint32(above.codes[cell])
                 whole, weight = land.whole[other], land.weights[other]
                 if shifts[whole] == 0:
-                    harm += _loss(counts[whole] - bars[node, 1], weight, width) - _loss(
-                        counts[whole] - bars[node, 0], weight, width
-                    )
+                    count = counts[whole]
+                    harm += _rise(count - bars[node, 0], count - bars[node, 1], weight, width)
             n_seen += above.starts[node + 1] - above.starts[node]
     walk.tally[WORK] += _WORK_A_PATTERN * (n_seen + walk.tally[N_TOUCHED])
     return harm
@@ -288,16 +290,12 @@ def _propose(land: Terrain, walk: Walk, troubled: np.ndarray) -> tuple[int, int]
     kind = _random(walk, 100)
     if kind < 30 and len(troubled):
         pattern = troubled[_random(walk, len(troubled))]
-        wanted = land.weights[pattern] > 0
+        wanted, tries = land.weights[pattern] > 0, np.int64(_TRIES)
         group, bit = -1, 0
         if _random(walk, 3) == 0:
-            group, bit = _find(
-                land, walk, np.int64(land.antecedent[pattern]), wanted, np.int64(_TRIES)
-            )
+            group, bit = _find(land, walk, np.int64(land.antecedent[pattern]), wanted, tries)
         if group < 0:
-            group, bit = _find(
-                land, walk, np.int64(land.whole[pattern]), not wanted, np.int64(_TRIES)
-            )
+            group, bit = _find(land, walk, np.int64(land.whole[pattern]), not wanted, tries)
         if group >= 0 and walk.states[group] & bit and _random(walk, 2):
             own = land.group_class[group]
             bit |= 1 << _random(walk, land.slot_starts[own + 1] - land.slot_starts[own])
@@ -372,7 +370,7 @@ def cheapest_flips(land: Terrain, walk: Walk, bias: np.ndarray) -> tuple[np.ndar
     """For each group, the option that hides most for its price; and that price, or infinity."""
     entries, n_nodes = land.entries, 2 * len(land.depths)
     ratios, best = np.full(len(walk.states), np.inf), np.zeros(len(walk.states), np.int64)
-    gains, costs, (min_count, p, q) = np.empty(32), np.empty(32), land.hiding_limits
+    gains, costs, (min_count, p, q) = np.empty(32), np.empty(32), land.hiding_cutoff
     worth = np.zeros(n_nodes)
     for pattern in range(len(land.depths)):
         if _excess(land, walk, pattern) > 0:
@@ -380,29 +378,28 @@ def cheapest_flips(land: Terrain, walk: Walk, bias: np.ndarray) -> tuple[np.ndar
             if walk.counts[2 * pattern + 1] * p > min_count * q:
                 worth[2 * pattern + 1] = -0.9 * p / q
     for group in range(len(ratios)):
+        if walk.sizes[group] == 0:
+            continue
         own, state = land.group_class[group], np.int64(walk.states[group])
         n_slots, useful = land.slot_starts[own + 1] - land.slot_starts[own], 0
         for slot in range(n_slots):
             gains[slot], costs[slot] = 0, land.prices[land.slot_starts[own] + slot]
             costs[slot] += EMPTYING_PRICE * (state | 1 << slot == land.emptied[own])
-        for entry in range(
-            entries.starts[own], entries.starts[own + 1] if walk.sizes[group] else 0
-        ):
+        for entry in range(entries.starts[own], entries.starts[own + 1]):
             node, care = entries.nodes[entry], np.int64(entries.care[entry])
             if node >= n_nodes and not useful:
                 break
             if state & care == entries.want[entry]:
                 useful |= care if node < n_nodes and worth[node] > 0 else 0
                 while care:
-                    slot = popcount(np.uint64((care & -care) - 1))
+                    slot = lowest_bit(np.uint64(care))
                     costs[slot] += walk.node_prices[node]
                     gains[slot] += worth[node] if node < n_nodes else 0
                     care &= care - 1
         for slot in range(n_slots):
             if (useful & ~state) >> slot & 1:
-                ratio = (costs[slot] + abs(costs[slot]) * bias[land.slot_starts[own] + slot]) / max(
-                    gains[slot], 0.05
-                )
+                cost = costs[slot] + abs(costs[slot]) * bias[land.slot_starts[own] + slot]
+                ratio = cost / max(gains[slot], 0.05)
                 if ratio < ratios[group]:
                     ratios[group], best[group] = ratio, 1 << slot
     return ratios, best
@@ -458,6 +455,5 @@ def recount(land: Terrain, walk: Walk) -> None:
         own, state = land.group_class[group], walk.states[group]
         for entry in range(entries.starts[own], entries.starts[own + 1] if state else 0):
             held = np.int64(state & entries.care[entry] == entries.want[entry])
-            walk.counts[entries.nodes[entry]] += walk.sizes[group] * (
-                held - (entries.want[entry] == 0)
-            )
+            change = held - (entries.want[entry] == 0)
+            walk.counts[entries.nodes[entry]] += walk.sizes[group] * change

@@ -28,6 +28,14 @@ class Entries(NamedTuple):
     care: np.ndarray
     want: np.ndarray
 
+    @property
+    def by_class(self) -> Cells:
+        return Cells(self.starts, self.nodes.view(np.int32))
+
+    def where(self, keep: np.ndarray) -> "Entries":
+        starts, nodes = self.by_class.where(keep)
+        return Entries(starts, nodes.view(np.uint32), self.care[keep], self.want[keep])
+
 
 @dataclass(frozen=True)
 class Model:
@@ -47,9 +55,8 @@ class Model:
         return self.by_row.sums(bits).astype(np.uint32)
 
     def taken_in(self, states: np.ndarray) -> np.ndarray:
-        return (
-            np.repeat(states, self.by_row.lengths) >> places_within(self.by_row.lengths)
-        ) & 1 == 1
+        lengths = self.by_row.lengths
+        return np.repeat(states, lengths) >> places_within(lengths) & 1 == 1
 
 
 def build(data: Transactions, options: Options, watch: Watch, reach: int) -> Model:
@@ -58,7 +65,7 @@ def build(data: Transactions, options: Options, watch: Watch, reach: int) -> Mod
     by_row = Cells(np.r_[first, len(options.rows)], np.arange(len(options.rows), dtype=np.int32))
     rows = options.rows[first].astype(np.int64)
 
-    editable = np.zeros(len(data.labels) + 1, bool)
+    editable = np.zeros(len(data.labels) + 1, bool)  # the spare place takes the -1s
     editable[options.removed] = editable[options.added] = True
     touched = watch.members.count_where(editable) > 0
     near = np.abs(watch.margins(watch.counts) + 0.5) <= reach
@@ -66,40 +73,37 @@ def build(data: Transactions, options: Options, watch: Watch, reach: int) -> Mod
 
     classes = _classes(data, rows, by_row, options, watch)
     slots = by_row.take(classes.firsts)
-    adding = slots.where(options.added[slots.codes] >= 0)
-    held = data.cells.take(rows[classes.firsts])
+    adding, held = (
+        slots.where(options.added[slots.codes] >= 0),
+        data.cells.take(rows[classes.firsts]),
+    )
     reachable = Cells.from_pairs(
         np.r_[held.rows, adding.rows], np.r_[held.codes, options.added[adding.codes]], held.n_rows
     )
     decided = watch.members.count_where(editable) > 0
     watch = _fragile(watch, bitsets.count(reachable, watch.members) * decided)
-    nodes = np.flatnonzero(watch.members.count_where(editable) > 0)
+
+    nodes = np.flatnonzero(watch.members.count_where(editable))
     holding = bitsets.holders(reachable, watch.members.take(nodes)).transposed(held.n_rows)
     holding = Cells(holding.starts, nodes.astype(np.int32)[holding.codes])
-    care, want = _conditions(
-        holding, watch.members, slots, options.removed, options.added, len(data.labels)
-    )
-    kept = holding.where(care != 0)
-    entries = Entries(kept.starts, kept.codes.view(np.uint32), care[care != 0], want[care != 0])
+    care, want = _conditions(holding, watch.members, slots, options, len(data.labels))
+    entries = Entries(holding.starts, holding.codes.view(np.uint32), care, want).where(care != 0)
+    return Model(options, by_row, classes, *_tippable(entries, watch, classes.lengths))
 
-    # Leave out the patterns that all the options together could not tip.
-    sizes = np.repeat(classes.lengths, kept.lengths)
-    fall, rise = (
-        np.bincount(kept.codes, sizes * (side), len(watch.counts)).astype(int)
-        for side in (entries.want == 0, entries.want != 0)
-    )
+
+def _tippable(entries: Entries, watch: Watch, class_sizes: np.ndarray) -> tuple[Entries, Watch]:
+    """Without the patterns that all the options together could not tip."""
+    sizes, n_nodes = np.repeat(class_sizes, entries.by_class.lengths), len(watch.counts)
+    fall = np.bincount(entries.nodes, sizes * (entries.want == 0), n_nodes).astype(int)
+    rise = np.bincount(entries.nodes, sizes * (entries.want != 0), n_nodes).astype(int)
     lowest, highest = watch.counts - fall, watch.counts + rise
-    can_sink = lowest[watch.whole] < watch.bars(highest)[watch.antecedent]
-    can_float = highest[watch.whole] >= watch.bars(lowest)[watch.antecedent]
+    can_sink = lowest[watch.whole] < watch.cutoff.bars(highest)[watch.antecedent]
+    can_float = highest[watch.whole] >= watch.cutoff.bars(lowest)[watch.antecedent]
     watch, nodes = watch.only(np.flatnonzero(can_sink & can_float))
-    number = np.full(len(fall), -1, np.int32)
+    number = np.full(n_nodes, -1, np.int32)
     number[nodes] = np.arange(len(nodes))
-    live = number[kept.codes] >= 0
-    kept = kept.where(live)
-    entries = Entries(
-        kept.starts, number[kept.codes].view(np.uint32), entries.care[live], entries.want[live]
-    )
-    return Model(options, by_row, classes, entries, watch)
+    renumbered = number[entries.nodes]
+    return entries._replace(nodes=renumbered.view(np.uint32)).where(renumbered >= 0), watch
 
 
 def _classes(
@@ -111,13 +115,9 @@ def _classes(
     class's first row stands for the rest. The sensitive counts stay exact.
     """
     kinds = (options.removed.astype(np.int64) << 32) + options.added + 1
-    keys = by_row.sums(
-        scramble(
-            scramble(kinds)
-            + options.penalties.view(np.uint32) * np.uint64(64)
-            + places_within(by_row.lengths).astype(np.uint64)
-        )
-    )
+    prices = options.penalties.view(np.uint32) * np.uint64(64)
+    slots = places_within(by_row.lengths).astype(np.uint64)
+    keys = by_row.sums(scramble(scramble(kinds) + prices + slots))
     lengths = data.cells.starts[rows + 1] - data.cells.starts[rows]
     keys += scramble(-np.where(lengths <= by_row.lengths, lengths, 0))  # it could be emptied
     uses = watch.members.tally(len(data.labels))
@@ -142,8 +142,7 @@ def _fragile(watch: Watch, n_entries: np.ndarray) -> Watch:
     """As many of the patterns nearest to their threshold as the entries allow."""
     if n_entries.sum() <= MOST_ENTRIES:
         return watch
-    gaps = np.abs(watch.margins(watch.counts) + 0.5) / np.abs(watch.weights)
-    order = np.argsort(gaps, kind="stable")
+    order = np.argsort(watch.gaps(watch.counts), kind="stable")
     nodes = np.c_[watch.whole[order], watch.antecedent[order]].ravel()
     spent = np.cumsum(n_entries[nodes] * ~pd.Index(nodes).duplicated())[1::2]
     chosen = order[(spent <= MOST_ENTRIES) | (watch.weights[order] > 1)]
@@ -152,13 +151,10 @@ def _fragile(watch: Watch, n_entries: np.ndarray) -> Watch:
 
 @kernel
 def _conditions(
-    holding: Cells,
-    members: Cells,
-    slots: Cells,
-    removed: np.ndarray,
-    added: np.ndarray,
-    n_items: int,
+    holding: Cells, members: Cells, slots: Cells, options: Options, n_items: int
 ) -> tuple[np.ndarray, np.ndarray]:
+    """`care` and `want` for each node that a class can hold."""
+    removed, added = options.removed, options.added
     care, want = np.zeros(len(holding.codes), np.uint32), np.zeros(len(holding.codes), np.uint32)
     takes, puts = np.zeros(n_items + 1, np.uint32), np.zeros(n_items + 1, np.uint32)
     for group in range(len(slots.starts) - 1):

@@ -1,24 +1,18 @@
 """The edits that a search may choose from."""
 
-from collections.abc import Iterable, Iterator
-from itertools import combinations
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from ppdm.cells import Cells, distinct
-from ppdm.hiding import steps
 from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
-from ppdm.hiding.search.watch import Watch
 from ppdm.hiding.substitution import edit_costs, substitutes
 from ppdm.jit import kernel
-from ppdm.patterns import Itemset
 from ppdm.transactions import ADD, REMOVE
 
 MOST_A_ROW = 32  # a row's choices are the bits of one integer
-_ROWS_A_PATTERN, _PATTERNS_TO_MEND = 20_000, 300
-_MOST_ADDED = 3  # items, to complete one itemset in a row
 _BLANK_PRICE = 50.0  # a blank in a table shows that it was edited
 Proposal = tuple[str, int, np.ndarray]  # an item, REMOVE or ADD, and rows
 
@@ -36,6 +30,10 @@ class Options(NamedTuple):
         empty = np.zeros(0, np.int32)
         return cls(empty, empty, empty, np.zeros(0, np.float32))
 
+    @classmethod
+    def joined(cls, parts: list["Options"]) -> "Options":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
     def take(self, places: np.ndarray) -> "Options":
         return Options(*(column[places] for column in self))
 
@@ -51,7 +49,7 @@ def merged(parts: list[Options]) -> tuple[Options, np.ndarray]:
 
     The earlier part wins a cell, and a full row takes no more.
     """
-    every = Options(*map(np.concatenate, zip(*parts, strict=True)))
+    every = Options.joined(parts)
     by_row = Cells.from_pairs(every.rows, np.arange(len(every.rows)), every.rows.max(initial=0) + 1)
     places = by_row.where(_is_first(by_row, every.removed, every.added)).codes
     return every.take(places), places
@@ -65,10 +63,8 @@ def _is_first(places: Cells, removed: np.ndarray, added: np.ndarray) -> np.ndarr
         for cell in range(places.starts[row], places.starts[row + 1]):
             own, first[cell] = places.codes[cell], n_kept < MOST_A_ROW
             for other in kept[:n_kept]:
-                if removed[own] == removed[other] and (
-                    removed[own] >= 0 or added[own] == added[other]
-                ):
-                    first[cell] = False
+                if removed[own] == removed[other]:
+                    first[cell] &= removed[own] < 0 and added[own] != added[other]
             if first[cell]:
                 kept[n_kept] = own
                 n_kept += 1
@@ -91,80 +87,17 @@ def priced(
         rows = distinct(found, len(start))
         rows = rows[start.holds(problem.data.labels[item], rows) == (action == REMOVE)]
         removed, added = np.full((2, len(rows)), -1, np.int32)
+        column = table.column_of[item] if table else -1
         if action == REMOVE:
             removed[:], added[:] = item, substitutes(start, problem, item, rows)
         else:
             added[:] = item
-            if table and table.column_of[item] >= 0:
-                removed[:] = table.items[rows, table.column_of[item]]
-        per_cell, damage, n_broken = edit_costs(
-            start, problem, item, rows, (removed, REMOVE), (added, ADD)
-        )
+            if column >= 0:
+                removed[:] = table.items[rows, column]
+        changes = (removed, REMOVE), (added, ADD)
+        per_cell, damage, n_broken = edit_costs(start, problem, item, rows, *changes)
         penalties = damage_price * (per_cell + damage) + violation_price * (n_broken > 0)
-        if table and table.column_of[item] >= 0:
+        if column >= 0:
             penalties += _BLANK_PRICE * (added < 0)
         parts.append(Options(rows.astype(np.int32), removed, added, penalties.astype(np.float32)))
-    return Options(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def for_hiding(start: Draft, problem: Problem, depths: np.ndarray) -> Iterator[Proposal]:
-    """Any item of a sensitive pattern may leave a supporting row; of very many, a short one."""
-    for pattern, depth in zip(problem.patterns, depths, strict=True):
-        needed = steps.removals_needed(start, Itemset(pattern.items), problem.thresholds) + depth
-        rows = steps.shortest_first(start, pattern, max(_ROWS_A_PATTERN, 3 * needed))
-        yield from ((item, REMOVE, rows) for item in pattern.items)
-
-
-def for_mending(
-    now: Draft, problem: Problem, watch: Watch, counts: np.ndarray, *, additions: bool
-) -> Iterator[Proposal]:
-    """Edits elsewhere that could save a lost pattern, sink a ghost or dilute a sensitive rule."""
-    margins, harmed = watch.margins(counts), np.flatnonzero(watch.is_harmed(counts))
-    gaps = np.abs(margins[harmed]) / np.abs(watch.weights[harmed])
-
-    def some(rows: np.ndarray, n_rows: int) -> np.ndarray:
-        return steps.lowest(rows, now.lengths[rows], n_rows)
-
-    def barred(items: set[str], rows: np.ndarray) -> np.ndarray:
-        """Marks the rows in which `items` would complete a sensitive pattern that they are not."""
-        marked = np.zeros(len(rows), bool)
-        for pattern in problem.patterns:
-            if (rest := set(pattern.items) - items) and len(rest) < len(pattern.items):
-                marked |= now.holds(rest, rows)
-        return marked
-
-    def completing(items: set[str], n_rows: int) -> Iterator[Proposal]:
-        """The rows that are fewest items short and, of those, the shortest."""
-        for size in (
-            range(len(items) - 1, max(len(items) - _MOST_ADDED, 0) - 1, -1) if additions else ()
-        ):
-            rows = distinct([now.rows_with(part) for part in combinations(items, size)], len(now))
-            rows = rows[~now.holds(items, rows) & ~barred(items, rows)]
-            if len(rows) >= n_rows or size == max(len(items) - _MOST_ADDED, 0):
-                missing = np.sum([~now.holds(item, rows) for item in items], axis=0)
-                rows = steps.lowest(rows, missing * 100 + np.minimum(now.lengths[rows], 99), n_rows)
-                yield from ((item, ADD, rows) for item in sorted(items))
-                return
-
-    for rule in problem.rules if additions else ():
-        needed = (
-            steps.additions_needed(now, rule, problem.thresholds)
-            + now.original.count(rule.items)
-            - now.count(rule)
-        )
-        yield from completing(set(rule.antecedent), 3 * needed + 20)
-    for pattern in steps.lowest(harmed, gaps, _PATTERNS_TO_MEND):
-        nodes = watch.whole[pattern], watch.antecedent[pattern]
-        whole, antecedent = (set(problem.data.names(watch.members.row(node))) for node in nodes)
-        n_rows = 4 * abs(int(margins[pattern])) + 30
-        if watch.weights[pattern] < 0:
-            yield from (
-                (item, REMOVE, some(now.rows_with(whole), n_rows)) for item in sorted(whole)
-            )
-            yield from completing(antecedent, n_rows)
-            continue
-        yield from completing(whole, n_rows)
-        if antecedent and counts[nodes[0]] >= watch.limits[0] - (n_rows if additions else 3):
-            rows = now.rows_with(antecedent)
-            rows = rows[~now.holds(whole, rows) & (now.lengths[rows] > 1)]
-            yield from ((item, REMOVE, some(rows, 3 * n_rows)) for item in sorted(antecedent))
+    return Options.joined(parts)

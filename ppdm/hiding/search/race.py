@@ -70,9 +70,7 @@ class Race:
         affordable = self.work / self.size / _WORK_A_START * (4 if diluting else 1)
         n_rounds = int(np.log2(np.clip(affordable, _LANES, _MOST_STARTS)))
         walks = self._greedy_starts(2**n_rounds, diluting)
-        widths = np.geomspace(
-            max(schedule.width * self.scale, 2), max(0.03 * self.scale, 1), n_rounds
-        )
+        widths = np.geomspace(self._width(schedule), max(0.03 * self.scale, 1), n_rounds)
         for wide, narrow in pairwise(widths):
             climates = [(wide, schedule.temperature), (narrow, schedule.temperature)]
             walks = self._cool(walks, climates, 0.5 / (n_rounds - 1))[: len(walks) // 2]
@@ -80,33 +78,34 @@ class Race:
 
     def onward(self, schedule: Schedule) -> Walk:
         """From the options that are already taken."""
-        walk, width = self.walker.start(self.rng), max(schedule.width * self.scale, 2)
+        walk, width = self.walker.start(self.rng), self._width(schedule)
         self.walker.hide_greedily(walk, width)
-        return self._finish(
-            [walk, self.walker.fork(walk, self.rng)], width, schedule.temperature, 1
-        )
+        twins = [walk, self.walker.fork(walk, self.rng)]
+        return self._finish(twins, width, schedule.temperature, 1)
+
+    def _width(self, schedule: Schedule) -> float:
+        return max(schedule.width * self.scale, 2)
 
     def _greedy_starts(self, n_starts: int, diluting: bool) -> list[Walk]:
         """The first is plain. The others differ in which items they spare and how far they look."""
         rng, walker = self.rng, self.walker
         first = walker.start(rng)
         walks = [first, *(walker.fork(first, rng) for _ in range(n_starts - 1))]
-        for walk in walks if diluting else ():
-            walker.dilute_some(walk, rng)
+        if diluting:
+            for walk in walks:
+                walker.dilute_some(walk, rng)
         widths = np.maximum(self.scale * np.exp(np.r_[-3, rng.uniform(-3, 1, n_starts - 1)]), 1)
         spread = 1.5 * (np.arange(n_starts)[:, None] >= _LANES)
-        biases = np.expm1(
-            spread * rng.normal(size=(n_starts, walker.model.options.removed.max() + 1))
-        )
+        n_items = walker.model.options.removed.max() + 1
+        biases = np.expm1(spread * rng.normal(size=(n_starts, n_items)))
         with ThreadPoolExecutor(_LANES) as pool:
             list(pool.map(walker.hide_greedily, walks, widths, biases))
         return walks
 
     def _finish(self, walks: list[Walk], width: float, temperature: float, share: float) -> Walk:
         temperatures = temperature * np.r_[np.geomspace(1, 0.5, _STEPS - 1), 0]
-        return self._cool(
-            walks, list(zip(np.geomspace(width, 0.5, _STEPS), temperatures, strict=True)), share
-        )[0]
+        climates = list(zip(np.geomspace(width, 0.5, _STEPS), temperatures, strict=True))
+        return self._cool(walks, climates, share)[0]
 
     def _cool(
         self, walks: list[Walk], climates: list[tuple[float, float]], share: float

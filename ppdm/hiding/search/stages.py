@@ -12,7 +12,7 @@ from ppdm.hiding import steps
 from ppdm.hiding.algorithms.border_based import bba
 from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
-from ppdm.hiding.search import model, options
+from ppdm.hiding.search import model, options, proposals
 from ppdm.hiding.search.annealing import Walk
 from ppdm.hiding.search.race import Race, Schedule
 from ppdm.hiding.search.walker import Goal, Score, Walker
@@ -55,17 +55,14 @@ class Search:
         self.options, self.taken, self.is_complete = options.Options.none(), np.zeros(0, bool), True
 
     def explore(self, effort: float) -> None:
-        self._offer(options.for_hiding(self.start, self.problem, self.goal.depths))
+        self._offer(proposals.for_hiding(self.start, self.problem, self.goal.depths))
         self._run(Race.from_scratch, _EXPLORING, _SHARES["explore"] * effort)
 
     def mend_by_removal(self, effort: float) -> None:
         self._mend(_MENDING, _SHARES["mend"] * effort, additions=False)
-        problem, is_small = self.problem, self.is_complete and len(self.taken) <= _MOST_FOR_BBA
-        if (
-            is_small
-            and self.score.harm
-            and not (problem.rules or problem.data.table or self.stop[0])
-        ):
+        is_small = self.is_complete and len(self.taken) <= _MOST_FOR_BBA
+        suits_bba = is_small and not self.problem.rules and not self.problem.data.table
+        if suits_bba and self.score.harm and not self.stop[0]:
             self._restart_from_bba(_SHARES["mend"] * effort)
 
     def _restart_from_bba(self, effort: float) -> None:
@@ -95,9 +92,8 @@ class Search:
         if self.problem.rules and self.score.harm and not self.stop[0]:
             self._offer_mending(additions=True)
             self.taken = np.zeros_like(self.taken)
-            self._run(
-                partial(Race.from_scratch, diluting=True), _DILUTING, _SHARES["dilute"] * effort
-            )
+            stage = partial(Race.from_scratch, diluting=True)
+            self._run(stage, _DILUTING, _SHARES["dilute"] * effort)
             tried.append(self._verdict())
         for schedule in _ADDING:
             if self.score.harm and not self.stop[0]:
@@ -109,25 +105,23 @@ class Search:
         """Options are priced one by one, but two in a row may break a constraint together."""
         for _ in range(6):
             rows, broken = violations(self._edited(), self.problem)
-            guilty = np.flatnonzero(
-                self.taken & np.isin(self.options.rows, rows[broken.any(axis=0)])
-            )
-            guilty = guilty[self.options.penalties[guilty] < VIOLATION_PRICE]
-            if not len(guilty) or self.stop[0]:
+            in_broken_row = np.isin(self.options.rows, rows[broken.any(axis=0)])
+            guilty = self.taken & in_broken_row & (self.options.penalties < VIOLATION_PRICE)
+            if not guilty.any() or self.stop[0]:
                 return
-            # The later is barred wherever both are offered, or the search would only move on.
-            rows, items = (
-                self.options.rows,
-                self.options.removed + (self.options.added.astype(np.int64) << 32),
-            )
-            second = np.flatnonzero(np.diff(rows[guilty]) == 0) + 1
-            for earlier, later in np.unique(
-                np.c_[items[guilty[second - 1]], items[guilty[second]]], axis=0
-            ):
-                barred = (items == later) & np.isin(rows, rows[items == earlier])
-                self.options.penalties[barred] += VIOLATION_PRICE
-                self.taken[barred] = False
+            self._bar_pairs(np.flatnonzero(guilty))
             self._run(Race.onward, _MENDING, effort)
+
+    def _bar_pairs(self, guilty: np.ndarray) -> None:
+        """The later of a pair goes wherever both are offered, or the search would only move on."""
+        rows = self.options.rows
+        kinds = self.options.removed + (self.options.added.astype(np.int64) << 32)
+        second = np.flatnonzero(np.diff(rows[guilty]) == 0) + 1
+        pairs = np.c_[kinds[guilty[second - 1]], kinds[guilty[second]]]
+        for earlier, later in np.unique(pairs, axis=0):
+            barred = (kinds == later) & np.isin(rows, rows[kinds == earlier])
+            self.options.penalties[barred] += VIOLATION_PRICE
+            self.taken[barred] = False
 
     def _edited(self) -> Draft:
         draft = Draft(self.problem.data, steps.covers(self.problem.patterns))
@@ -138,21 +132,20 @@ class Search:
         """The last score, with the watched side effects replaced by the real ones."""
         problem, score = self.problem, self.score
         with suppress(BudgetExceeded):
-            real = Changes(
-                problem.data, self._edited().snapshot(), problem.patterns, problem.stated
-            ).side_effects
+            released = self._edited().snapshot()
+            real = Changes(problem.data, released, problem.patterns, problem.stated).side_effects
             watched = np.count_nonzero(self.watch.is_harmed(self.counts))
             score = score._replace(harm=score.harm - watched + real)
         return score, self.options, self.taken
 
     def _offer_mending(self, *, additions: bool) -> None:
-        now = self._edited()
-        self._offer(
-            options.for_mending(now, self.problem, self.watch, self.counts, additions=additions)
-        )
+        now, problem = self._edited(), self.problem
+        diluting = proposals.for_diluting(now, problem) if additions else ()
+        mending = proposals.for_mending(now, problem, self.watch, self.counts, additions=additions)
+        self._offer([*diluting, *mending])
 
-    def _offer(self, proposals: Iterable[options.Proposal]) -> None:
-        new = options.priced(self.start, self.problem, proposals, *self.prices)
+    def _offer(self, proposed: Iterable[options.Proposal]) -> None:
+        new = options.priced(self.start, self.problem, proposed, *self.prices)
         self.options, places = options.merged([self.options, new])
         self.taken = np.r_[self.taken, np.zeros(len(new.rows), bool)][places]
 
@@ -162,19 +155,11 @@ class Search:
         problem, data, rng = self.problem, self.problem.data, self.problem.secret_rng
         adding, widest = self.options.take(self.options.added >= 0), None
         if len(adding.rows):
-            widest = data.edited(
-                adding.rows.astype(np.int64), adding.added, np.full(len(adding.rows), ADD)
-            )
-        built = model.build(
-            data, self.options, watch(problem, widest), reach=4 * int(self.needs.sum()) + 10
-        )
-        walker = Walker(
-            built,
-            self.goal,
-            schedule.edit_price / max(self.scale / 100, 1),
-            self.taken,
-            self.start.lengths,
-        )
+            widest = data.edited(adding.rows, adding.added, np.full(len(adding.rows), ADD))
+        reach = 4 * int(self.needs.sum()) + 10
+        built = model.build(data, self.options, watch(problem, widest), reach)
+        price = schedule.edit_price / max(self.scale / 100, 1)
+        walker = Walker(built, self.goal, price, self.taken, self.start.lengths)
         walk = stage(Race(walker, self.scale, effort, rng, self.stop, self.advance), schedule)
         self.watch, self.counts, self.score = built.watch, walk.counts, walker.score(walk)
         self.taken = walker.taken(walk, rng)

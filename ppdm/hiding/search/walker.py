@@ -10,7 +10,8 @@ from ppdm.hiding.problem import Problem
 from ppdm.hiding.search import annealing
 from ppdm.hiding.search.annealing import EDITS, EMPTYING_PRICE, RANDOM, Climate, Terrain, Walk
 from ppdm.hiding.search.model import Model
-from ppdm.thresholds import Thresholds
+from ppdm.hiding.steps import lowest
+from ppdm.thresholds import Cutoff, Thresholds
 
 _GROUPS_A_CLASS, _MOST_TROUBLED = 12, 2000
 
@@ -25,12 +26,12 @@ class Score(NamedTuple):
 
 
 class Goal(NamedTuple):
-    limits: tuple[int, int, int]  # the thresholds that sensitive patterns must go under
+    cutoff: Cutoff  # the thresholds that sensitive patterns must go under
     depths: np.ndarray  # and by how many more rows
     most_edits: int
 
     def thresholds(self, problem: Problem) -> Thresholds:
-        return Thresholds(None, problem.thresholds.confidence, count=self.limits[0])
+        return Thresholds(None, problem.thresholds.confidence, count=self.cutoff.min_count)
 
 
 class Walker:
@@ -38,49 +39,38 @@ class Walker:
         self, model: Model, goal: Goal, price: float, taken: np.ndarray, lengths: np.ndarray
     ) -> None:
         """Walks start from the options `taken`. An edit's `price` steers them, but is no harm."""
-        penalties = model.options.penalties
-        self.model, self.goal, self.watch = model, goal, model.watch
-        watch, entries, classes, slots = model.watch, model.entries, model.classes, model.slots
-        self._slots, self._penalties = slots, penalties[slots.codes]
-
-        # The groups: first the states that rows now have, then spare ones.
-        states = model.states_of(taken)[classes.codes]
-        now = classes_of((classes.rows << 32) + states)
-        owners = classes.rows[now.firsts]
-        in_use = np.bincount(owners, minlength=classes.n_rows)
-        room = np.minimum(
-            np.minimum(classes.lengths, _GROUPS_A_CLASS), 2 ** np.minimum(slots.lengths, 8)
+        watch, options, slots, by_class = (
+            model.watch,
+            model.options,
+            model.slots,
+            model.entries.by_class,
         )
-        groups = Cells.from_lengths(np.maximum(room, in_use), np.zeros(0))
-        places = groups.starts[owners] + places_within(in_use)
-        self._states, self._sizes = (
-            np.zeros(groups.starts[-1], np.uint32),
-            np.zeros(groups.starts[-1], np.int64),
-        )
-        self._states[places], self._sizes[places] = states[now.firsts], now.lengths
+        self.model, self.goal, self.watch = model, goal, watch
+        self._slots, self._penalties = slots, options.penalties[slots.codes]
+        groups, self._states, self._sizes = _groups(model, taken)
 
-        n_nodes, by_class = len(watch.counts), Cells(entries.starts, entries.nodes.view(np.int32))
-        only_takes = model.options.added[slots.codes] < 0
+        only_takes = options.added[slots.codes] < 0
         all_taken = slots.sums(only_takes.astype(np.int64) << places_within(slots.lengths))
-        can_empty = slots.sums(only_takes) == lengths[model.options.rows[slots.firsts]]
+        can_empty = slots.sums(only_takes) == lengths[options.rows[slots.firsts]]
+        n_nodes, patterns = len(watch.counts), np.arange(len(watch.whole))
         self.land = Terrain(
-            entries,
-            by_class.rows.astype(np.uint32),
-            Cells.from_pairs(by_class.codes, np.arange(len(by_class.codes)), n_nodes),
-            groups.starts,
-            groups.rows,
-            slots.starts,
-            (price + penalties)[slots.codes].astype(float),
-            np.where(can_empty, all_taken, -1),
-            np.searchsorted(watch.whole, np.arange(n_nodes + 1)),
-            Cells.from_pairs(watch.antecedent, np.arange(len(watch.whole)), n_nodes),
-            watch.whole.astype(np.uint32),
-            watch.antecedent.astype(np.uint32),
-            watch.weights.astype(np.float32),
-            watch.limits,
-            goal.limits,
-            goal.depths,
-            goal.most_edits,
+            entries=model.entries,
+            entry_class=by_class.rows.astype(np.uint32),
+            node_entries=Cells.from_pairs(by_class.codes, np.arange(len(by_class.codes)), n_nodes),
+            group_starts=groups.starts,
+            group_class=groups.rows,
+            slot_starts=slots.starts,
+            prices=(price + self._penalties).astype(float),
+            emptied=np.where(can_empty, all_taken, -1),
+            whole_starts=np.searchsorted(watch.whole, np.arange(n_nodes + 1)),
+            antecedent_patterns=Cells.from_pairs(watch.antecedent, patterns, n_nodes),
+            whole=watch.whole.astype(np.uint32),
+            antecedent=watch.antecedent.astype(np.uint32),
+            weights=watch.weights.astype(np.float32),
+            cutoff=watch.cutoff,
+            hiding_cutoff=goal.cutoff,
+            depths=goal.depths,
+            most_edits=goal.most_edits,
         )
 
     def start(self, rng: np.random.Generator) -> Walk:
@@ -107,11 +97,12 @@ class Walker:
         return twin
 
     def excesses(self, walk: Walk) -> np.ndarray:
-        min_count, p, q = self.goal.limits
-        counts, below = walk.counts[: 2 * self.watch.n_sensitive].reshape(-1, 2).T
-        return np.maximum(
-            counts + self.goal.depths - np.maximum(min_count, -(-below * p // q)) + 1, 0
-        )
+        """How many more rows each sensitive pattern must lose."""
+        counts, below = self._sensitive_counts(walk)
+        return np.maximum(counts + self.goal.depths - self.goal.cutoff.bars(below) + 1, 0)
+
+    def _sensitive_counts(self, walk: Walk) -> np.ndarray:
+        return walk.counts[: 2 * self.watch.n_sensitive].reshape(-1, 2).T
 
     def dilute_some(self, walk: Walk, rng: np.random.Generator) -> None:
         """Hide rules by additions for as long as the cap allows, the most rewarding ones first.
@@ -119,8 +110,8 @@ class Walker:
         The search cannot get there by small steps: once a rule is under the support threshold,
         the first additions gain nothing. The reward is the patterns that would go with it.
         """
-        watch, (_, p, q) = self.watch, self.goal.limits
-        counts, below = walk.counts[: 2 * watch.n_sensitive].reshape(-1, 2).T
+        watch, (_, p, q) = self.watch, self.goal.cutoff
+        counts, below = self._sensitive_counts(walk)
         wanted = watch.members.take(watch.whole[watch.weights > 0])
         rewards = 1 + bitsets.count(wanted, watch.members.take(2 * np.arange(watch.n_sensitive)))
         costs = np.maximum((counts + self.goal.depths) * q / max(p, 1) - below, 1)
@@ -148,13 +139,11 @@ class Walker:
                 return
 
     def anneal(self, walk: Walk, climate: Climate, stop: np.ndarray) -> None:
-        watch = self.watch
-        harmed = np.flatnonzero(watch.is_harmed(walk.counts))
-        gaps = np.abs(watch.margins(walk.counts)[harmed] + 0.5) / np.abs(watch.weights[harmed])
-        order = np.argsort(gaps, kind="stable")[:_MOST_TROUBLED]
-        annealing.anneal(
-            self.land, walk, climate, harmed[order[gaps[order] <= 10 * climate.width + 10]], stop
-        )
+        harmed = np.flatnonzero(self.watch.is_harmed(walk.counts))
+        gaps = self.watch.gaps(walk.counts)[harmed]
+        near = gaps <= 10 * climate.width + 10
+        troubled = lowest(harmed[near], gaps[near], _MOST_TROUBLED)
+        annealing.anneal(self.land, walk, climate, troubled, stop)
 
     def score(self, walk: Walk) -> Score:
         harm = np.abs(self.watch.weights[self.watch.is_harmed(walk.counts)]).sum()
@@ -164,9 +153,8 @@ class Walker:
             groups = np.flatnonzero(walk.states >> slot & 1)
             harm += self._penalties[self._slots.starts[owners[groups]] + slot] @ walk.sizes[groups]
         edits = int(walk.tally[EDITS])
-        return Score(
-            int(self.excesses(walk).sum()), max(edits - self.goal.most_edits, 0), float(harm), edits
-        )
+        over_cap = max(edits - self.goal.most_edits, 0)
+        return Score(int(self.excesses(walk).sum()), over_cap, float(harm), edits)
 
     def taken(self, walk: Walk, rng: np.random.Generator) -> np.ndarray:
         """Marks the options taken. Within a class, which rows get which state is left to chance."""
@@ -176,3 +164,19 @@ class Walker:
         states = np.empty(len(members.codes), np.uint32)
         states[members.codes] = np.repeat(walk.states, walk.sizes)
         return self.model.taken_in(states)
+
+
+def _groups(model: Model, taken: np.ndarray) -> tuple[Cells, np.ndarray, np.ndarray]:
+    """Each class's groups, with their states and sizes: first those in use, then spare ones."""
+    classes = model.classes
+    row_states = model.states_of(taken)[classes.codes]
+    in_use = classes_of((classes.rows << 32) + row_states)
+    owners = classes.rows[in_use.firsts]
+    n_in_use = np.bincount(owners, minlength=classes.n_rows)
+    n_states = 2 ** np.minimum(model.slots.lengths, 8)
+    room = np.minimum(classes.lengths, n_states).clip(max=_GROUPS_A_CLASS)
+    groups = Cells.from_lengths(np.maximum(room, n_in_use), np.zeros(0))
+    states, sizes = np.zeros(groups.starts[-1], np.uint32), np.zeros(groups.starts[-1], np.int64)
+    places = groups.starts[owners] + places_within(n_in_use)
+    states[places], sizes[places] = row_states[in_use.firsts], in_use.lengths
+    return groups, states, sizes

@@ -12,8 +12,8 @@ from ppdm.errors import BudgetExceeded
 from ppdm.hiding.problem import Problem
 from ppdm.mining import FrequentItemsets, Rules, mine_itemsets
 from ppdm.mining.itemsets import pattern_budget
-from ppdm.patterns import Itemset, Pattern
-from ppdm.thresholds import Thresholds
+from ppdm.patterns import Itemset, sides_of
+from ppdm.thresholds import Cutoff, Thresholds
 from ppdm.transactions import Transactions
 
 MOST_ITEMSETS, MOST_RULES = 1_000_000, 4_000_000
@@ -35,17 +35,16 @@ class Watch:
     antecedent: np.ndarray
     weights: np.ndarray
     n_sensitive: int
-    limits: tuple[int, int, int]  # the minimum count, and the confidence as p and q
+    cutoff: Cutoff
     is_complete: bool
-
-    def bars(self, counts: np.ndarray) -> np.ndarray:
-        """For each node as an antecedent, the count that makes a pattern minable."""
-        min_count, p, q = self.limits
-        return np.maximum(min_count, -(-counts * p // q))
 
     def margins(self, counts: np.ndarray) -> np.ndarray:
         """By how many rows each pattern is minable; negative if it is not."""
-        return counts[self.whole] - self.bars(counts)[self.antecedent]
+        return counts[self.whole] - self.cutoff.bars(counts)[self.antecedent]
+
+    def gaps(self, counts: np.ndarray) -> np.ndarray:
+        """How far each pattern is from tipping, either way; the weightier, the nearer it seems."""
+        return np.abs(self.margins(counts) + 0.5) / np.abs(self.weights)
 
     def is_harmed(self, counts: np.ndarray) -> np.ndarray:
         return (self.margins(counts) >= 0) != (self.weights > 0)
@@ -57,19 +56,15 @@ class Watch:
         used[self.whole[patterns]] = used[self.antecedent[patterns]] = True
         used[: 2 * self.n_sensitive] = used[-1] = True
         number, nodes = (np.cumsum(used) - 1).astype(np.int32), np.flatnonzero(used)
-        return replace(
+        narrowed = replace(
             self,
             members=self.members.take(nodes),
             counts=self.counts[nodes],
             whole=number[self.whole[patterns]],
             antecedent=number[self.antecedent[patterns]],
             weights=self.weights[patterns],
-        ), nodes
-
-
-def limits_of(thresholds: Thresholds, n_rows: int) -> tuple[int, int, int]:
-    confidence = thresholds.min_confidence if thresholds.confidence else Fraction(0)
-    return thresholds.min_count(n_rows), *confidence.as_integer_ratio()
+        )
+        return narrowed, nodes
 
 
 def watch(
@@ -90,8 +85,8 @@ def watch(
         original = itemsets.possible_counts = bitsets.count(data.cells, itemsets.members)
     hidden_itemsets = [pattern for pattern in problem.patterns if isinstance(pattern, Itemset)]
     free = ~itemsets.supersets_of(hidden_itemsets)
-    named = _sides(problem, (*problem.patterns, *problem.keep))
-    members = named.followed_by(itemsets.members).followed_by(Cells.from_lists([[]]))
+    named = Cells.from_lists(map(data.codes, sides_of((*problem.patterns, *problem.keep))))
+    members = Cells.stacked(named, itemsets.members, Cells.from_lists([[]]))
     counts = np.r_[bitsets.count(data.cells, named) * (named.lengths > 0), original, 0]
 
     whole = [np.arange(2 * len(problem.patterns), named.n_rows, 2)]
@@ -112,7 +107,7 @@ def watch(
         np.concatenate(antecedent),
         np.zeros(0),
         len(problem.patterns),
-        limits_of(stated, len(data)),
+        stated.cutoff(len(data)),
         is_complete,
     )
     weights = np.where(followed.margins(counts) >= 0, 1.0, -1.0)
@@ -120,23 +115,13 @@ def watch(
     return replace(followed, weights=weights)
 
 
-def _sides(problem: Problem, patterns: tuple[Pattern, ...]) -> Cells:
-    sides = (side for each in patterns for side in (each.items, getattr(each, "antecedent", ())))
-    return Cells.from_lists(map(problem.data.codes, sides))
-
-
 def _itemsets(problem: Problem, widest: Transactions | None) -> tuple[FrequentItemsets, bool]:
-    """All that matter or, if those are too many, the short ones."""
-    data, budget = problem.data, min(MOST_ITEMSETS, pattern_budget(None))
+    """All that matter or, if those are too many, the short ones; and which of the two."""
+    budget = min(MOST_ITEMSETS, pattern_budget(None))
     with suppress(BudgetExceeded):
-        if len(frequent := problem.frequent) <= budget:
-            min_count = problem.stated.min_count(len(data))
-            lower = [(data, int(min_count * share) or 1) for share in (0.6, 0.8, 0.9, 0.99)]
-            for wide, count in [(widest, min_count), *lower] if widest else ():
-                with suppress(BudgetExceeded):
-                    most = min(6 * len(frequent) + 20_000, budget)
-                    return mine_itemsets(wide, Thresholds(count=count), budget=most), True
-            return frequent, True
+        if len(problem.frequent) <= budget:
+            return _within_reach(problem, widest, budget) if widest else problem.frequent, True
+    data = problem.data
     itemsets = mine_itemsets(data, problem.stated, budget=len(data.labels) + 1, max_length=1)
     with suppress(BudgetExceeded):
         for length in range(2, 9):
@@ -144,13 +129,23 @@ def _itemsets(problem: Problem, widest: Transactions | None) -> tuple[FrequentIt
     return itemsets, False
 
 
+def _within_reach(problem: Problem, widest: Transactions, budget: int) -> FrequentItemsets:
+    """Those that additions could make frequent or, if they are too many, the nearly frequent."""
+    data, min_count = problem.data, problem.stated.min_count(len(problem.data))
+    budget = min(6 * len(problem.frequent) + 20_000, budget)
+    nearly = [(data, int(min_count * share) or 1) for share in (0.6, 0.8, 0.9, 0.99)]
+    for source, count in [(widest, min_count), *nearly]:
+        with suppress(BudgetExceeded):
+            return mine_itemsets(source, Thresholds(count=count), budget=budget)
+    return problem.frequent
+
+
 def _rules(itemsets: FrequentItemsets, confidence: Fraction, least: Fraction) -> tuple[Rules, bool]:
     budget = min(MOST_RULES, pattern_budget(None))
     for share in (least, Fraction(9, 10), Fraction(1)):
         with suppress(BudgetExceeded):
-            return Rules.of(
-                itemsets, budget, (confidence * share).limit_denominator(2**31)
-            ), share == least
+            lowered = (confidence * share).limit_denominator(2**31)
+            return Rules.of(itemsets, budget, lowered), share == least
     for length in range(int(itemsets.members.lengths.max()) - 1, 1, -1):
         with suppress(BudgetExceeded):
             return Rules.of(itemsets, budget, confidence, max_length=length), False

@@ -13,12 +13,12 @@ def n_words(n_rows: int) -> int:
     return (n_rows + 63) // 64
 
 
-def of(cells: Cells, codes: np.ndarray, n_codes: int) -> np.ndarray:
-    """For each of the distinct `codes`, the rows that hold it."""
+def of(cells: Cells, codes: np.ndarray, n_codes: int, n_spare: int = 0) -> np.ndarray:
+    """For each of the distinct `codes`, the rows that hold it; then some empty bitsets."""
     slot = np.full(n_codes, -1, np.int32)
     slot[codes] = np.arange(len(codes))
-    bits = np.zeros((len(codes), n_words(cells.n_rows)), np.uint64)
-    _fill(cells, slot, bits)
+    bits = np.zeros((len(codes) + n_spare, n_words(cells.n_rows)), np.uint64)
+    _fill(cells, slot, bits[: len(codes)])
     return bits
 
 

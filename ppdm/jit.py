@@ -18,7 +18,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _NOTICE = "ppdm is compiling its kernels. This happens once, for under 30 s."
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-_HELPER_OPTIONS: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
+_HELPER_OPTIONS: dict[str, Any] = _OPTIONS | {
+    "no_cpython_wrapper": True,
+    "_nrt": False,
+    "forceinline": True,
+}
 
 
 def kernel(function: Function) -> Function:

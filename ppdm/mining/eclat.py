@@ -51,8 +51,8 @@ def grow_tree(
     if limits.max_length == 1:
         size = n_items
     elif n_items**2 / 64 <= _WORDS_A_CELL * (mean_length + 2) ** 2:
-        bits = bitsets.of(cells, ranked, len(item_counts))
-        tree, size = _descend(tree, np.int64(0), n_items, bits, cells.n_rows, limits)
+        pool = bitsets.of(cells, ranked, len(item_counts), n_spare=3 * n_items)
+        tree, size = _descend(tree, np.int64(0), n_items, pool, cells.n_rows, limits)
     else:
         rank = np.full(len(item_counts), -1, np.int32)
         rank[ranked] = np.arange(n_items)
@@ -79,18 +79,13 @@ def _with_room(tree: np.ndarray, size: int, wanted: int) -> np.ndarray:
 
 @kernel
 def _descend(
-    tree: np.ndarray,
-    first: int,
-    size: int,
-    bits: np.ndarray,
-    n_rows: int,
-    limits: Limits,
+    tree: np.ndarray, first: int, size: int, pool: np.ndarray, n_rows: int, limits: Limits
 ) -> tuple[np.ndarray, int]:
-    """Grow the subtrees of the siblings `first:size`, whose bitsets over `n_rows` are `bits`."""
-    width, n_words = bits.shape
+    """Grow the subtrees of the siblings `first:size`, whose bitsets over `n_rows` open `pool`."""
+    width, n_words = size - first, pool.shape[1]
     min_count, max_length, budget = limits
-    # Bitsets are stacked in `pool`; `slots[depth, k]` is that of the k-th sibling at a depth.
-    pool, n_pooled = bits, width
+    # More bitsets are stacked on them; `slots[depth, k]` is that of the k-th sibling at a depth.
+    n_pooled = width
     slots = np.empty((MAX_LENGTH + 1, width), np.uint32)
     levels = np.empty((MAX_LENGTH + 1, 5), np.int64)
     for sibling in range(width):

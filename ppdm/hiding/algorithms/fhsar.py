@@ -6,16 +6,18 @@ import numpy as np
 
 from ppdm import bitsets
 from ppdm.cells import Cells
+from ppdm.exposure import Standing
 from ppdm.hiding import steps
 from ppdm.hiding.catalogue import algorithm
 from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
 from ppdm.jit import helper, kernel, lowest_bit, popcount, prefetch
-from ppdm.patterns import Rule, sides_of
+from ppdm.patterns import Rule
 from ppdm.thresholds import Cutoff
 
 # A row's level is the negated logarithm of its weight, in steps too fine to merge two weights.
 _STEPS_A_DOUBLING = 2**15
+_BAND = _STEPS_A_DOUBLING // 4  # the levels that are searched together
 _UNWEIGHED, _SPENT = -(2**31), 2**31 - 1
 _WHOLE, _ANTECEDENT = range(2)
 _AHEAD = 8  # rows
@@ -25,7 +27,8 @@ class _Index(NamedTuple):
     """Bitsets of rules, so that a row is weighed against 64 of them at a time.
 
     A rule's items have *places*, those of the antecedent first. A row supports the rules of which
-    it fills every place.
+    it fills every place. A removed item becomes its *twin*, which is in no rule: of n items, that
+    of item i is n + i.
     """
 
     fills: np.ndarray  # for each item, place after place, the rules that have it there
@@ -35,14 +38,15 @@ class _Index(NamedTuple):
 
 
 class _Ledger(NamedTuple):
-    rows: Cells  # their sensitive items; a removed one has its bits flipped
+    rows: Cells  # their sensitive items
     lengths: np.ndarray
-    levels: np.ndarray
     logarithms: np.ndarray
     counts: np.ndarray  # for each rule and side
     cutoff: Cutoff
     active: np.ndarray
-    on_brink: np.ndarray  # hidden, but minable if the antecedent lost a row
+    frequent: np.ndarray
+    nearly_strong: np.ndarray  # confident enough, if the antecedent lost a row
+    voting: np.ndarray  # the active rules of the row at hand
 
 
 @algorithm(paper="Weng, Chen and Lo 2008", hides="rules", reconstruction=True)
@@ -56,12 +60,13 @@ def fhsar(draft: Draft, problem: Problem) -> None:
         return
     items = sorted(steps.covers(problem.rules), key=problem.data.code_of.__getitem__)
     index, ledger = _index(problem.rules, items), _ledger(draft, problem, items)
-    while ledger.active.any() and (level := int(ledger.levels.min())) < _SPENT:
-        _sanitize(index, ledger, np.flatnonzero(ledger.levels == level), level)
-    removed = ledger.rows.where(ledger.rows.codes < 0)
-    by_item = Cells(removed.starts, ~removed.codes).transposed(len(items))
-    for number, item in enumerate(items):
-        draft.remove(item, by_item.row(number))
+    levels = np.full(len(draft), _UNWEIGHED, np.int32)
+    while ledger.active.any() and (first := int(levels.min())) < _SPENT:
+        rows = np.flatnonzero(levels < first + _BAND)
+        levels[rows] = _heaviest_first(index, ledger, rows, levels[rows], first + _BAND)
+    removed = ledger.rows.where(ledger.rows.codes >= len(items)).transposed(2 * len(items))
+    for twin, item in enumerate(items, len(items)):
+        draft.remove(item, removed.row(twin))
 
 
 def _index(rules: list[Rule], items: list[str]) -> _Index:
@@ -77,53 +82,74 @@ def _index(rules: list[Rule], items: list[str]) -> _Index:
         for rule in rules
     )
     n_codes = len(items) * n_places
-    fills = bitsets.of(placed, np.arange(n_codes), n_codes).reshape(len(items), n_places, -1)
+    fills = bitsets.of(placed, np.arange(n_codes), n_codes, n_spare=n_codes)
+    fills = fills.reshape(2 * len(items), n_places, -1)
     unused = bitsets.of_all(len(rules)) & ~np.bitwise_or.reduce(fills, axis=0)
     with_item = [np.bitwise_or.reduce(side, axis=1) for side in (fills, fills[:, :n_left])]
-    return _Index(fills.reshape(len(items), -1), unused.ravel(), n_left, np.array(with_item))
+    flat = fills.reshape(len(fills), -1)
+    return _Index(flat, unused.ravel(), n_left, np.array(with_item))
 
 
 def _ledger(draft: Draft, problem: Problem, items: list[str]) -> _Ledger:
     data, rules = problem.data, problem.rules
     number_of = np.full(len(data.labels), -1)
     number_of[data.codes(items)] = np.arange(len(items))
-    counts = np.reshape([draft.count(side) for side in sides_of(rules)], (-1, 2))
+    counts = Standing.of(data, problem.patterns).low.copy()
     cutoff = problem.thresholds.cutoff(len(data))
     active = np.array([rule in problem.minable for rule in rules])
-    on_brink = ~active & (counts[:, _WHOLE] >= cutoff.bars(counts[:, _ANTECEDENT] - 1))
+    wholes, antecedents = counts.T
     return _Ledger(
         data.cells.recoded(number_of),
         draft.lengths.copy(),
-        np.full(len(data), _UNWEIGHED, np.int32),
         np.rint(_STEPS_A_DOUBLING * np.log2(np.arange(1, len(rules) + 1))).astype(np.int64),
         counts,
         cutoff,
         bitsets.from_marks(active),
-        bitsets.from_marks(on_brink),
+        bitsets.from_marks(wholes >= cutoff.min_count),
+        bitsets.from_marks(wholes * cutoff.q >= (antecedents - 1) * cutoff.p),
+        np.zeros(bitsets.n_words(len(rules)), np.uint64),
     )
 
 
 @kernel
-def _sanitize(index: _Index, ledger: _Ledger, rows: np.ndarray, level: int) -> None:
-    """Take items from each row for as long as it is as heavy as `level`; then note its own."""
-    cells, filled = ledger.rows, np.empty_like(index.unused)
-    held = np.empty((4, len(ledger.active)), np.uint64)
-    for turn, row in enumerate(rows):
-        prefetch(cells.starts, rows[min(turn + 2 * _AHEAD, len(rows) - 1)])
-        prefetch(cells.codes, cells.starts[rows[min(turn + _AHEAD, len(rows) - 1)]])
-        items = cells.codes[cells.starts[row] : cells.starts[row + 1]]
-        _find_held(index, items, filled, held)
-        while True:
-            n_rules, place = _victim(index, ledger, items, held)
-            if not n_rules:
-                ledger.levels[row] = _SPENT
-                break
-            length = ledger.lengths[row]
-            ledger.levels[row] = _STEPS_A_DOUBLING * length - ledger.logarithms[n_rules - 1]
-            if ledger.levels[row] > level:
-                break
-            _count_down(index, ledger, items[place], held)
-            items[place], ledger.lengths[row] = ~items[place], length - 1
+def _heaviest_first(
+    index: _Index, ledger: _Ledger, rows: np.ndarray, levels: np.ndarray, stop: int
+) -> np.ndarray:
+    """Take items from the rows until their levels have all passed `stop`; returns those levels."""
+    starts, codes = ledger.rows
+    filled, held = np.empty_like(index.unused), np.empty((2, len(ledger.active)), np.uint64)
+    due = np.empty(len(rows), np.int64)
+    while True:
+        level, n_due = _heaviest(levels, due)
+        if level >= stop:
+            return levels
+        for turn in range(n_due):
+            prefetch(starts, rows[due[min(turn + 2 * _AHEAD, n_due - 1)]])
+            prefetch(codes, starts[rows[due[min(turn + _AHEAD, n_due - 1)]]])
+            row = rows[due[turn]]
+            items = codes[starts[row] : starts[row + 1]]
+            _find_held(index, items, filled, held)
+            while True:
+                n_rules, victim = _victim(index, ledger, items, held)
+                own = _STEPS_A_DOUBLING * ledger.lengths[row] - ledger.logarithms[n_rules - 1]
+                if own > level or not n_rules:
+                    break
+                _count_down(index, ledger, items[victim], held)
+                items[victim] += len(index.fills) // 2
+                ledger.lengths[row] -= 1
+            levels[due[turn]] = own if n_rules else _SPENT
+
+
+@helper
+def _heaviest(levels: np.ndarray, places: np.ndarray) -> tuple[int, int]:
+    """The least level, and how many have it. Their places go into `places`."""
+    least, n_places = _SPENT, 0
+    for place in range(len(levels)):
+        least = min(least, levels[place])
+    for place in range(len(levels)):
+        places[n_places] = place
+        n_places += levels[place] == least
+    return least, n_places
 
 
 @helper
@@ -133,10 +159,9 @@ def _find_held(index: _Index, items: np.ndarray, filled: np.ndarray, held: np.nd
     for word in range(len(filled)):
         filled[word] = index.unused[word]
     for item in items:
-        if item >= 0:
-            fills = index.fills[item]
-            for word in range(len(filled)):
-                filled[word] |= fills[word]
+        fills = index.fills[np.uint32(item)]
+        for word in range(len(filled)):
+            filled[word] |= fills[word]
     for word in range(n_words):
         rules = filled[word]
         for place in range(1, index.n_antecedent_places):
@@ -150,21 +175,28 @@ def _find_held(index: _Index, items: np.ndarray, filled: np.ndarray, held: np.nd
 @helper
 def _victim(index: _Index, ledger: _Ledger, items: np.ndarray, held: np.ndarray) -> tuple[int, int]:
     """The most active rules that one of a row's items is in, and that item's place."""
-    voting, vetoing, any_vote = held[2], held[3], np.uint64(0)
+    voting, any_vote = ledger.voting, np.uint64(0)
     for word in range(len(voting)):
         voting[word] = held[_WHOLE, word] & ledger.active[word]
-        vetoing[word] = held[_ANTECEDENT, word] & ~held[_WHOLE, word] & ledger.on_brink[word]
         any_vote |= voting[word]
     most, victim = 0, -1
     for place in range(len(items) if any_vote else 0):
-        if items[place] >= 0:
-            item, votes, veto = np.uint32(items[place]), 0, np.uint64(0)
-            for word in range(len(voting)):
-                votes += popcount(voting[word] & index.with_item[_WHOLE, item, word])
-                veto |= vetoing[word] & index.with_item[_ANTECEDENT, item, word]
-            if votes > most and not veto:
-                most, victim = votes, place
+        with_item, votes = index.with_item[_WHOLE, np.uint32(items[place])], 0
+        for word in range(len(voting)):
+            votes += popcount(voting[word] & with_item[word])
+        if votes > most and not _would_revive(index, ledger, items[place], held):
+            most, victim = votes, place
     return most, victim
+
+
+@helper
+def _would_revive(index: _Index, ledger: _Ledger, item: int, held: np.ndarray) -> bool:
+    revived = np.uint64(0)
+    for word in range(held.shape[1]):
+        shrunk = held[_ANTECEDENT, word] & index.with_item[_ANTECEDENT, item, word]
+        on_brink = ledger.frequent[word] & ledger.nearly_strong[word] & ~ledger.active[word]
+        revived |= shrunk & ~held[_WHOLE, word] & on_brink
+    return revived != 0
 
 
 @helper
@@ -175,17 +207,20 @@ def _count_down(index: _Index, ledger: _Ledger, item: int, held: np.ndarray) -> 
         antecedents = held[_ANTECEDENT, word] & index.with_item[_ANTECEDENT, item, word]
         held[_WHOLE, word] ^= wholes
         held[_ANTECEDENT, word] ^= antecedents
-        left, minable, nearly = wholes | antecedents, np.uint64(0), np.uint64(0)
-        untouched = ~left
+        left = (wholes | antecedents) & ledger.frequent[word]  # a rare rule stays hidden
         while left:
-            bit = np.uint64(lowest_bit(left))
-            counts = ledger.counts[64 * word + np.int64(bit)]
-            counts[_WHOLE] -= np.int64(wholes >> bit) & 1
-            counts[_ANTECEDENT] -= np.int64(antecedents >> bit) & 1
-            frequent = counts[_WHOLE] >= min_count
+            place = lowest_bit(left)
+            bit, counts = (
+                np.uint64(1) << np.uint64(place),
+                ledger.counts[np.uint64(64 * word + place)],
+            )
+            counts[_WHOLE] -= wholes & bit != 0
+            counts[_ANTECEDENT] -= antecedents & bit != 0
             surplus = counts[_WHOLE] * q - counts[_ANTECEDENT] * p
-            minable |= np.uint64(frequent & (surplus >= 0)) << bit
-            nearly |= np.uint64(frequent & (surplus + p >= 0)) << bit
-            left &= left - np.uint64(1)
-        ledger.active[word] &= untouched | minable
-        ledger.on_brink[word] = (ledger.on_brink[word] & untouched | nearly) & ~ledger.active[word]
+            if counts[_WHOLE] < min_count:
+                ledger.frequent[word] &= ~bit
+            if counts[_WHOLE] < min_count or surplus < 0:
+                ledger.active[word] &= ~bit
+            ledger.nearly_strong[word] &= ~bit
+            ledger.nearly_strong[word] |= bit if surplus + p >= 0 else np.uint64(0)
+            left ^= bit

@@ -34,6 +34,13 @@ force: false
 allow_exposed: false
 
 hydra:
+  help:
+    app_name: ppdm run
+    header: |
+      Compose a config and run its notebook:
+        ppdm run dataset=mushroom algorithm=wbsd thresholds.support=0.4
+        ppdm run '+grid.algorithm=[wbsd,pda]' '+grid.thresholds.support=[0.4,0.5]'
+        ppdm run experiment=wbsd
   output_subdir: null
   run:
     dir: results/runs/${now:%Y-%m-%d_%H-%M-%S_%f}

@@ -32,6 +32,15 @@ class Cells(NamedTuple):
         return cls.from_lengths(lengths, np.fromiter(chain.from_iterable(rows), np.int32))
 
     @classmethod
+    def from_matrix(cls, codes: np.ndarray) -> Self:
+        return cls.from_lengths(np.full(len(codes), codes.shape[1]), codes.ravel())
+
+    @classmethod
+    def from_marks(cls, marks: np.ndarray) -> Self:
+        """For each row of a boolean matrix, its marked columns."""
+        return cls.from_lengths(marks.sum(axis=1), np.flatnonzero(marks) % max(marks.shape[1], 1))
+
+    @classmethod
     def from_pairs(cls, rows: np.ndarray, codes: np.ndarray, n_rows: int) -> Self:
         """Gather (row, code) pairs by row, keeping their order within a row."""
         rows = np.require(rows, np.int64, ["C", "W"])

@@ -21,52 +21,35 @@ app = typer.Typer(
 )
 _PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 
-Data = Annotated[
-    Path, Argument(help="FIMI or SPMF text, CSV, ARFF, xlsx or Parquet; text may be gzipped.")
-]
+Data = Annotated[Path, Argument(help="FIMI or SPMF text, CSV, ARFF, xlsx or Parquet, or a .gz.")]
 Output = Annotated[Path, Option("--output", "-o", help="The file to write.")]
 Force = Annotated[bool, Option("--force", help="Replace an existing output.")]
 Sensitive = Annotated[Path | None, Option(help="Patterns, one a line, or rows of `ppdm mine`.")]
-HideItem = Annotated[
-    list[str] | None,
-    Option(metavar="LABEL", help="An item to make infrequent, with every pattern that has it."),
-]
-AssetFile = Annotated[
-    str | None, Option(metavar="FILE", help="An ASSET of weights and constraints.")
-]
-_SHARED: dict[str, Any] = {
-    "support": Annotated[
-        str | None, Option(metavar="SHARE", help="Minimum support, such as 0.05 or 5%.")
-    ],
-    "count": Annotated[int | None, Option(help="Minimum number of rows, in place of --support.")],
-    "confidence": Annotated[
-        str | None, Option(metavar="SHARE", help="Minimum confidence, for rules.")
-    ],
-    "budget": Annotated[int | None, Option(help="The most patterns to mine [10,000,000].")],
-    "format": Annotated[str | None, Option(help="fimi, baskets, long, onehot or table.")],
-    "id": Annotated[
-        list[str] | None,
-        Option(
-            metavar="COLUMN", help="A long table's basket key, or a column not to mine. Repeatable."
-        ),
-    ],
-    "item": Annotated[str | None, Option(metavar="COLUMN", help="A long table's item column.")],
-    "sep": Annotated[str | None, Option(help="The separator: one character, or 'tab'.")],
-    "encoding": Annotated[str | None, Option(help="Such as cp1252 or utf-16 [utf-8].")],
-    "header": Annotated[bool | None, Option(help="Whether the first line names the columns.")],
-    "skip": Annotated[int | None, Option(help="The number of title lines.")],
-    "sheet": Annotated[str | None, Option(help="The worksheet to read.")],
-    "bins": Annotated[
-        list[str] | None,
-        Option(metavar="COLUMN=N|EDGES", help="Bin a numeric column: peak=3 or peak=0.5,1.5."),
-    ],
-    "case": Annotated[str | None, Option(help="fold or keep labels that differ only in case.")],
-    "unknowns": Annotated[
-        bool | None, Option("--unknowns", help="Read blank cells as unknown, not absent.")
-    ],
-    "keep_empty": Annotated[
-        bool | None, Option("--keep-empty", help="Count blank lines as empty baskets.")
-    ],
+HideItem = Annotated[list[str] | None, Option(metavar="LABEL", help="An item to make infrequent.")]
+AssetFile = Annotated[str | None, Option(metavar="FILE", help="Weights and constraints.")]
+
+
+def _optional(kind: Any, help: str, *names: str, metavar: str | None = None) -> Any:
+    return Annotated[kind | None, Option(*names, help=help, metavar=metavar)]
+
+
+_SHARED = {
+    "support": _optional(str, "Minimum support, such as 0.05 or 5%.", metavar="SHARE"),
+    "count": _optional(int, "Minimum number of rows, in place of --support."),
+    "confidence": _optional(str, "Minimum confidence, for rules.", metavar="SHARE"),
+    "budget": _optional(int, "The most patterns to mine [10,000,000]."),
+    "format": _optional(str, "fimi, baskets, long, onehot or table."),
+    "id": _optional(list[str], "A long table's key, or a column not to mine.", metavar="COLUMN"),
+    "item": _optional(str, "A long table's item column.", metavar="COLUMN"),
+    "sep": _optional(str, "The separator: one character, or 'tab'."),
+    "encoding": _optional(str, "Such as cp1252 or utf-16 [utf-8]."),
+    "header": _optional(bool, "Whether the first line names the columns."),
+    "skip": _optional(int, "The number of title lines."),
+    "sheet": _optional(str, "The worksheet to read."),
+    "bins": _optional(list[str], "age=3 makes three bins; age=40,65 and age=65.0 give edges."),
+    "case": _optional(str, "fold or keep labels that differ only in case."),
+    "unknowns": _optional(bool, "Read blank cells as unknown, not absent.", "--unknowns"),
+    "keep_empty": _optional(bool, "Count blank lines as empty baskets.", "--keep-empty"),
 }
 
 
@@ -108,7 +91,7 @@ def root(
 @file_command
 def mine(
     data: Data,
-    output: Annotated[Path | None, Option("--output", "-o", help="The CSV to write.")] = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="A .csv or .xlsx.")] = None,
     force: Force = False,
     **shared: Any,
 ) -> None:
@@ -122,12 +105,8 @@ def hide(
     output: Output,
     sensitive: Sensitive = None,
     hide_item: HideItem = None,
-    algorithm: Annotated[
-        str, Option(help="A name from `ppdm algorithms`, or module:function.")
-    ] = "least_loss",
-    allow_additions: Annotated[
-        bool, Option("--allow-additions", help="Let least_loss add items too.")
-    ] = False,
+    algorithm: Annotated[str, Option(help="Of `ppdm algorithms`, or module:name.")] = "least_loss",
+    allow_additions: Annotated[bool, Option("--allow-additions", help="Add items too.")] = False,
     seed: int = 0,
     support_margin: Annotated[str, Option(help="Subtracted from the support or count.")] = "0",
     confidence_margin: Annotated[str, Option(help="Subtracted from the confidence.")] = "0",
@@ -137,12 +116,8 @@ def hide(
         list[str] | None,
         Option("--set", metavar="PARAMETER=VALUE", help="A parameter of the algorithm."),
     ] = None,
-    edits: Annotated[
-        Path | None, Option(help="Also write the edit log, which undoes the hiding.")
-    ] = None,
-    allow_exposed: Annotated[
-        bool, Option("--allow-exposed", help="Write even if patterns stay minable.")
-    ] = False,
+    edits: Annotated[Path | None, Option(help="Write the edits, which undo the hiding.")] = None,
+    allow_exposed: Annotated[bool, Option("--allow-exposed", help="Write it regardless.")] = False,
     force: Force = False,
     **shared: Any,
 ) -> None:
@@ -158,9 +133,7 @@ def audit(
     hide_item: HideItem = None,
     asset: AssetFile = None,
     report: Annotated[Path | None, Option(help="Write an HTML page with plots.")] = None,
-    json: Annotated[
-        str | None, Option(metavar="[FILE]", help="Print the figures as JSON, or write them.")
-    ] = None,
+    json: Annotated[str | None, Option(metavar="[FILE]", help="Print or write JSON.")] = None,
     force: Force = False,
     **shared: Any,
 ) -> None:
@@ -178,21 +151,20 @@ def algorithms() -> None:
 
 @app.command()
 def reproduce(
-    studies: Annotated[
-        list[str] | None, Argument(help="By default, those of the five papers.")
-    ] = None,
+    studies: Annotated[list[str] | None, Argument(help="By default, the papers'.")] = None,
     output: Annotated[Path | None, Option(help="By default, a new folder in results/runs.")] = None,
+    workers: Annotated[int | None, Option(min=1, help="By default, one a core.")] = None,
 ) -> None:
     """Run the papers' studies, and print each published claim beside what was measured."""
-    from ppdm.workbench.studies import reproduce
+    from ppdm.workbench.runs import reproduce
 
-    raise typer.Exit(int(not reproduce(studies or [], output)))
+    raise typer.Exit(int(not reproduce(studies or [], output, workers)))
 
 
 @app.command(context_settings=_PASS_ON, add_help_option=False)
 def run(context: typer.Context) -> None:
     """Compose a config with Hydra and run its notebook."""
-    from ppdm.workbench.studies import run
+    from ppdm.workbench.runs import run
 
     run(context.args)
 

@@ -6,7 +6,6 @@ from contextlib import nullcontext, redirect_stdout
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import yaml
 
 from ppdm import formats, release, terminal
@@ -16,7 +15,7 @@ from ppdm.evaluation.audit import Audit
 from ppdm.formats.spreadsheet import write_csv
 from ppdm.hiding.catalogue import find_algorithm
 from ppdm.mining import mine_itemsets, mine_rules
-from ppdm.paths import atomic, check_writable
+from ppdm.paths import atomic, check_writable, is_same_file
 from ppdm.patterns import Itemset, Pattern
 from ppdm.thresholds import Thresholds, whole_number
 from ppdm.transactions import Transactions, as_label
@@ -26,18 +25,21 @@ _SHORT_FORM = 20  # patterns
 
 
 def mine(path: Path, output: Path | None, force: bool, shared: dict[str, Any]) -> None:
-    thresholds, options = _prepare(shared, [path], [output], force)
+    _check_outputs([path], [output], force)
+    thresholds, options = _prepare(shared)
     data = _announced(formats.read(path, **options))
-    mined = (mine_itemsets if thresholds.confidence is None else mine_rules)(data, thresholds)
-    found = (
-        f"{len(mined):,} {'itemsets' if thresholds.confidence is None else 'rules'} at {thresholds}"
-    )
+    kind = "itemsets" if thresholds.confidence is None else "rules"
+    mined = (mine_itemsets if kind == "itemsets" else mine_rules)(data, thresholds)
+    found = f"{len(mined):,} {kind} at {thresholds}"
     if output:
         formats.write_patterns(mined, output, force=force)
         terminal.say(f"Wrote {found} to {output}.")
-    else:
-        terminal.show(mined.to_table(np.argsort(-mined.counts, kind="stable")[:_SHORT_FORM]))
+    elif len(mined):
+        terminal.show(mined.to_table(mined.most_frequent(_SHORT_FORM)))
         terminal.say(f"The most frequent of {found}; -o FILE writes them all.")
+    if not len(mined):
+        n_rows = f"{thresholds.min_count(len(data)):,} of the {len(data):,} rows"
+        terminal.say(f"There are {found}, which asks for {n_rows}.")
 
 
 def hide(
@@ -58,28 +60,31 @@ def hide(
 ) -> None:
     parameters = {name: _value(text) for name, text in _pairs("--set", settings).items()}
     entry = find_algorithm(algorithm)
-    if allow_additions and "allow_additions" not in entry.defaults:
-        raise PpdmError(f"--allow-additions is for least_loss; {entry.name} has no such choice.")
-    parameters = entry.settings(parameters | ({"allow_additions": True} if allow_additions else {}))
-    thresholds, options = _prepare(
-        shared,
-        [data, sensitive, keep, asset],
-        [output, edits],
-        force,
-        needs_patterns=not (sensitive or hide_item),
-    )
+    if allow_additions:
+        if "allow_additions" not in entry.defaults:
+            raise PpdmError(
+                f"--allow-additions is for least_loss; {entry.name} has no such choice."
+            )
+        parameters["allow_additions"] = True
+    parameters = entry.settings(parameters)
+    _check_told(sensitive, hide_item)
+    _check_outputs([data, sensitive, keep, asset], [output, edits], force)
+    thresholds, options = _prepare(shared)
+
     original = _announced(formats.read(data, **options))
     formats.check_target(original, output, force=force)
     patterns = _patterns(original, sensitive, hide_item)
-    kept = _patterns(original, keep, None)
-    result = release.hide(
-        original, patterns, thresholds, algorithm, keep=kept, asset=asset, **others, **parameters
-    )
+    others |= {"keep": _patterns(original, keep, None), "asset": asset}
+    result = release.hide(original, patterns, thresholds, algorithm, **others, **parameters)
     result.write(output, allow_exposed=allow_exposed, force=force)
     if edits:
         write_csv(result.edits, edits)
     terminal.say(*result.notes, *(f"{name}: {value}" for name, value in result.facts.items()))
     terminal.say(f"Wrote {output}: {len(result.edits):,} edits by {entry.name}.")
+    if original.table and len(result.edits):
+        changes = original.table.changes(result.data)
+        counts = (f"{len(rows):,} of {column}" for column, rows, _ in changes)
+        terminal.say(f"Cells that no longer hold their true value: {', '.join(counts)}.")
     _print_audit(release.audit(result), short=True)
 
 
@@ -95,19 +100,15 @@ def audit(
     shared: dict[str, Any],
 ) -> int:
     figures = Path(json) if json and json != "-" else None
-    thresholds, options = _prepare(
-        shared,
-        [original, released, sensitive, asset],
-        [report, figures],
-        force,
-        needs_patterns=not (sensitive or hide_item),
-    )
+    _check_told(sensitive, hide_item)
+    _check_outputs([original, released, sensitive, asset], [report, figures], force)
+    thresholds, options = _prepare(shared)
+
     with redirect_stdout(sys.stderr) if json == "-" else nullcontext():
         before = _announced(formats.read(original, **options))
         after = _announced(formats.read_like(before, released, **options))
-    found = release.audit(
-        before, after, _patterns(before, sensitive, hide_item), thresholds, asset=asset
-    )
+    patterns = _patterns(before, sensitive, hide_item)
+    found = release.audit(before, after, patterns, thresholds, asset=asset)
     if json == "-":
         print(found.to_json())
     else:
@@ -120,37 +121,31 @@ def audit(
     return int(bool(found.exposed))
 
 
-def _prepare(
-    shared: dict[str, Any],
-    inputs: list[Any],
-    outputs: list[Path | None],
-    force: bool,
-    needs_patterns: bool = False,
-) -> tuple[Thresholds, dict[str, Any]]:
-    """Check all that can be checked before any work; returns the thresholds and reading options."""
-    thresholds = Thresholds(
-        shared.pop("support"), shared.pop("confidence"), count=shared.pop("count")
-    )
-    if needs_patterns:
+def _check_told(sensitive: Path | None, hide_item: list[str] | None) -> None:
+    if not (sensitive or hide_item):
         raise PpdmError("Say what is sensitive, with --sensitive FILE or --hide-item LABEL.")
-    if (budget := shared.pop("budget")) is not None:
-        os.environ["PPDM_BUDGET"] = str(whole_number(budget, "--budget", 1))
+
+
+def _check_outputs(inputs: list[Any], outputs: list[Path | None], force: bool) -> None:
     taken = [Path(path) for path in inputs if path]
     for path in filter(None, outputs):
-        for other in taken:
-            if path.resolve() == other.resolve() or (
-                path.exists() and other.exists() and path.samefile(other)
-            ):
-                raise PpdmError(
-                    f"{path} is already an input or an output here, and is never overwritten."
-                )
+        if any(is_same_file(path, other) for other in taken):
+            raise PpdmError(f"{path} is an input or another output here, and is never overwritten.")
         check_writable(path, force=force)
         taken.append(path)
-    shared["bins"] = {
-        name: _bins(text) for name, text in _pairs("--bins", shared["bins"]).items()
-    } or None
+
+
+def _prepare(shared: dict[str, Any]) -> tuple[Thresholds, dict[str, Any]]:
+    """The thresholds and the reading options, from those that the commands share."""
+    given = {name: value for name, value in shared.items() if value is not None}
+    support, confidence = given.pop("support", None), given.pop("confidence", None)
+    thresholds = Thresholds(support, confidence, count=given.pop("count", None))
+    if bins := _pairs("--bins", given.pop("bins", None)):
+        given["bins"] = {name: _bins(text) for name, text in bins.items()}
+    if "budget" in given:
+        os.environ["PPDM_BUDGET"] = str(whole_number(given.pop("budget"), "--budget", 1))
     ensure_compiled()
-    return thresholds, {name: value for name, value in shared.items() if value is not None}
+    return thresholds, given
 
 
 def _pairs(option: str, given: list[str] | None) -> dict[str, str]:
@@ -169,13 +164,9 @@ def _value(text: str) -> Any:
 
 def _bins(text: str) -> int | list[float]:
     try:
-        return (
-            int(text) if text.isdecimal() else [float(edge) for edge in text.rstrip(",").split(",")]
-        )
+        return int(text) if text.isdecimal() else list(map(float, text.rstrip(",").split(",")))
     except ValueError:
-        raise PpdmError(
-            f"--bins takes a number of bins or a list of edges, not {text!r}."
-        ) from None
+        raise PpdmError(f"--bins takes a number of bins or their edges, not {text!r}.") from None
 
 
 def _announced(data: Transactions) -> Transactions:
@@ -191,15 +182,14 @@ def _patterns(
 
 
 def _print_audit(found: Audit, *, short: bool) -> None:
-    table, n_patterns = (
-        found.table(_SHORT_FORM) if short else found.patterns,
-        len(found.problem.patterns),
-    )
+    table = found.table(_SHORT_FORM) if short else found.patterns
     terminal.show(wording.readable(table))
     findings = wording.findings(table)
-    if short and (len(findings) > 5 or len(table) < n_patterns):
+    if not short:
+        findings.append(wording.LEGEND)
+    elif len(findings) > 5 or len(table) < len(found.problem.patterns):
         findings[5:] = ["`ppdm audit` gives the rest."]
-    terminal.say(*findings, *[wording.LEGEND] * (not short), wording.side_effects(found.metrics))
-    if found.problem.quality:
-        terminal.show(found.problem.quality.lacks(found.released).reset_index(names="schema"))
-    terminal.say(wording.verdict(len(found.exposed), n_patterns, found.thresholds))
+    terminal.say(*findings, wording.side_effects(found.metrics))
+    if quality := found.problem.quality:
+        terminal.show(quality.lacks(found.released).reset_index(names="schema"))
+    terminal.say(found.verdict)

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import count
+from itertools import compress, count, islice
 from typing import Any
 
 import numpy as np
 
+from ppdm.errors import described
 from ppdm.hiding.catalogue import Algorithm, find_algorithm
 from ppdm.mining import mine_itemsets, mine_rules
 from ppdm.patterns import Pattern, Rule
 from ppdm.release import Release, hide
 from ppdm.thresholds import Thresholds
 from ppdm.transactions import Transactions
+
+Rows = list[set[str]]
 
 
 def check_algorithm(
@@ -24,52 +27,39 @@ def check_algorithm(
     hide everything if it claims a guarantee. Returns a sentence on how it fared.
     """
     entry, n_hidden = find_algorithm(algorithm), 0
-    for number, (rows, patterns, thresholds) in zip(
-        range(problems), _problems(entry, seed), strict=False
-    ):
-        data = Transactions(rows)
+    for number, (rows, patterns, thresholds) in enumerate(islice(_problems(entry, seed), problems)):
+        shown = " ".join("".join(sorted(row)) or "-" for row in rows)
+        case = f"(rows {shown}; hiding {list(map(str, patterns))} at {thresholds})"
+        arguments = patterns, thresholds, entry.function
         try:
-            release, again = (
-                hide(each, patterns, thresholds, entry.function, seed=number, **parameters)
-                for each in (data, Transactions(rows))
-            )
-            if breach := _breach(entry, rows, release, again):
-                raise AssertionError(breach)
+            release = hide(Transactions(rows), *arguments, seed=number, **parameters)
+            again = hide(Transactions(rows), *arguments, seed=number, **parameters)
         except Exception as error:
-            shown = " ".join("".join(sorted(row)) or "-" for row in rows)
-            raise AssertionError(
-                f"{entry.name}: {error} "
-                f"(rows {shown}; hiding {list(map(str, patterns))} at {thresholds})"
-            ) from error
+            raise AssertionError(f"{entry.name}: {described(error)} {case}") from error
+        if breach := _breach(entry, rows, release, again):
+            raise AssertionError(f"{entry.name}: {breach} {case}")
         n_hidden += not release.exposed
     return (
         f"{entry.name} keeps the contract, and hid everything in {n_hidden} of {problems} problems."
     )
 
 
-def _problems(
-    entry: Algorithm, seed: int
-) -> Iterator[tuple[list[set[str]], list[Pattern], Thresholds]]:
+def _problems(entry: Algorithm, seed: int) -> Iterator[tuple[Rows, list[Pattern], Thresholds]]:
     rng = np.random.default_rng(seed)
     for number in count():
         held = rng.random((rng.integers(4, 16), 5)) < rng.choice([0.4, 0.6, 0.8, 1], 5)
-        rows = [{"abcde"[item] for item in np.flatnonzero(row)} for row in held]
-        thresholds = Thresholds(
-            Fraction(int(rng.integers(1, 6)), 10), Fraction(int(rng.integers(3, 11)), 10)
-        )
+        rows = [set(compress("abcde", row)) for row in held]
+        thresholds = Thresholds(f"{rng.integers(1, 6)}/10", f"{rng.integers(3, 11)}/10")
         data = Transactions(rows)
         pool: list[Pattern] = list(mine_rules(data, thresholds))
         if entry.hides != "rules" and number % 2:
             pool += mine_itemsets(data, thresholds)
         if pool:
-            yield (
-                rows,
-                [pool[place] for place in rng.integers(len(pool), size=rng.integers(1, 4))],
-                thresholds,
-            )
+            places = rng.integers(len(pool), size=rng.integers(1, 4))
+            yield rows, [pool[place] for place in places], thresholds
 
 
-def _breach(entry: Algorithm, rows: list[set[str]], release: Release, again: Release) -> str | None:
+def _breach(entry: Algorithm, rows: Rows, release: Release, again: Release) -> str | None:
     edits, appended = release.edits, release.edits["row"] >= len(rows)
     used = set(edits["action"][~appended]) | ({"append"} if appended.any() else set())
     if list(release.original) != rows:
@@ -94,7 +84,5 @@ def _is_minable(pattern: Pattern, release: Release) -> bool:
         return False
     if not isinstance(pattern, Rule):
         return True
-    return (
-        Fraction(n_holding, sum(row >= set(pattern.antecedent) for row in data.unknowns_as(1)))
-        >= thresholds.min_confidence
-    )
+    n_antecedents = sum(row >= set(pattern.antecedent) for row in data.unknowns_as(1))
+    return Fraction(n_holding, n_antecedents) >= thresholds.min_confidence

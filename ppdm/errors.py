@@ -1,7 +1,12 @@
 """The errors that a user can put right. Commands print them without a traceback."""
 
-from collections.abc import Iterable
+import sys
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+from itertools import islice
+from pathlib import Path
 
 
 class PpdmError(ValueError):
@@ -28,13 +33,36 @@ class StillExposed(PpdmError):
     """A release was not written, because a sensitive pattern can be mined from it."""
 
 
+@contextmanager
+def concerning(place: str) -> Iterator[None]:
+    """Make an error say where it arose."""
+    try:
+        yield
+    except PpdmError as error:
+        raise PpdmError(f"{place}: {error}") from None
+
+
+def described(error: Exception) -> str:
+    """Ours speak for themselves. A bug in a user's algorithm gets its kind and its place."""
+    if isinstance(error, PpdmError):
+        return str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    installed = str(Path(__file__).parent), sys.prefix, sys.base_prefix
+    frame = [*frames, *(each for each in frames if not each.filename.startswith(installed))][-1]
+    return f"{type(error).__name__}: {error} (in {frame.name}, line {frame.lineno})"
+
+
 def unknown(kind: str, name: object, known: Iterable[object]) -> PpdmError:
     """The error for a mistyped name, with the nearest right ones."""
-    names = {str(each).casefold(): str(each) for each in known}
-    nearest = get_close_matches(str(name).casefold(), names, n=3)
-    if nearest:
+    names, wanted = {str(each).casefold(): str(each) for each in known}, str(name).casefold()
+    qualified = [each for each in names if each.endswith(f".{wanted}")]
+    if nearest := qualified[:3] or get_close_matches(wanted, names, n=3):
         hint = f"Did you mean {' or '.join(repr(names[each]) for each in nearest)}?"
     else:
-        shown = list(names.values())[:12]
-        hint = f"Known: {', '.join(shown) or 'none'}{', ...' * (len(names) > len(shown))}."
+        hint = f"Known: {some_of(names.values()) or 'none'}."
     return PpdmError(f"Unknown {kind} {name!r}. {hint}")
+
+
+def some_of(names: Iterable[str], most: int = 12) -> str:
+    shown = [repr(name) if "," in name else name for name in islice(names, most + 1)]
+    return ", ".join(shown if len(shown) <= most else [*shown[:most], "..."])

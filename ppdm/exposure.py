@@ -1,6 +1,7 @@
 """Whether given patterns can be mined from a database. Counting them needs no mining."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 from itertools import compress
 from typing import Any
@@ -20,7 +21,7 @@ class Standing:
     """
 
     def __init__(self, data: Transactions, patterns: Sequence[Pattern]) -> None:
-        self.data, self.patterns = data, patterns
+        self.data, self.patterns, self.n_rows = data, patterns, len(data)
         self.is_rule = np.array([isinstance(pattern, Rule) for pattern in patterns], bool)
         self.low = self._count(data)
 
@@ -37,13 +38,20 @@ class Standing:
     def high(self) -> np.ndarray:
         return self._count(self.data.unknowns_as(1)) if self.data.unknown else self.low
 
+    def without(self, rows: np.ndarray) -> "Standing":
+        """The counts with some rows set aside, which are usually few."""
+        aside, rest = Standing(self.data.replace(table=None).take(rows), self.patterns), copy(self)
+        rest.low, rest.high = self.low - aside.low, self.high - aside.high
+        rest.n_rows = self.n_rows - len(rows)
+        return rest
+
     @property
     def counts(self) -> np.ndarray:
         return self.low[:, 0]
 
     @property
     def supports(self) -> np.ndarray:
-        return self.counts / max(len(self.data), 1)
+        return self.counts / max(self.n_rows, 1)
 
     @property
     def confidences(self) -> np.ndarray:
@@ -63,13 +71,13 @@ class Standing:
 
     def visible(self, thresholds: Thresholds) -> np.ndarray:
         """Marks the patterns that are minable however the unknown cells are read."""
-        return self.admitted(thresholds, self.low, self.high, len(self.data))
+        return self.admitted(thresholds, self.low, self.high, self.n_rows)
 
     def minable(self, thresholds: Thresholds) -> tuple[Pattern, ...]:
         return tuple(compress(self.patterns, self.visible(thresholds)))
 
     def states(self, thresholds: Thresholds) -> np.ndarray:
-        possible = self.admitted(thresholds, self.high, self.low, len(self.data))
+        possible = self.admitted(thresholds, self.high, self.low, self.n_rows)
         return np.select([self.visible(thresholds), possible], ["visible", "uncertain"], "hidden")
 
     def readings(self, thresholds: Thresholds) -> dict[str, np.ndarray]:

@@ -27,7 +27,7 @@ def check_writable(path: Path, *, force: bool) -> None:
     if not path.absolute().parent.is_dir():
         raise PpdmError(f"The folder {path.parent} does not exist.")
     if path.exists() and not force:
-        raise PpdmError(f"{path} exists. Choose another name, or replace it with --force.")
+        raise PpdmError(f"{path} exists. To replace it give --force (in Python, force=True).")
 
 
 @contextmanager
@@ -49,10 +49,15 @@ def atomic(path: Path) -> Iterator[Path]:
 
 
 def check_readable(path: Path) -> None:
+    if path.is_dir():
+        raise PpdmError(f"{path} is a folder, not a file.")
     if not path.is_file():
-        raise PpdmError(
-            f"{path} is a folder, not a file." if path.is_dir() else f"There is no file {path}."
-        )
+        raise PpdmError(f"There is no file {path}.")
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    both_exist = one.exists() and other.exists()
+    return one.samefile(other) if both_exist else one.resolve() == other.resolve()
 
 
 def read_text(path: Path, *, max_bytes: int, encoding: str = "utf-8-sig") -> str:
@@ -63,6 +68,5 @@ def read_text(path: Path, *, max_bytes: int, encoding: str = "utf-8-sig") -> str
     try:
         return path.read_text(encoding)
     except UnicodeError:
-        raise PpdmError(
-            f"{path} is not {encoding.removesuffix('-sig')} text. Save it as such."
-        ) from None
+        hint = "Save it as UTF-8 (in Excel, 'CSV UTF-8')."
+        raise PpdmError(f"{path} is not {encoding.removesuffix('-sig')} text. {hint}") from None

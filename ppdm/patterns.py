@@ -7,15 +7,15 @@ from typing import Any
 
 import pandas as pd
 
-from ppdm.errors import PpdmError
+from ppdm.errors import PpdmError, unknown
 from ppdm.transactions import Transactions, as_label, label_order
 
-_ARROW = r"==>|=>|->|→"
+_ARROW = r"==>|=>|[-–—]>|→"  # a word processor lengthens dashes, and curls quotes
 # Quotes also keep a spreadsheet from reading a label as a formula, or 007 as 7.
-_NEEDS_QUOTES = re.compile(rf'[,"#\n\r]|{_ARROW}|^[\s=+@-]|^0\d|\s$')
+_NEEDS_QUOTES = re.compile(rf'[,"#\n\r]|{_ARROW}|^[\s=+@“„-]|^0\d|\s$')
 _TOKEN = re.compile(
-    rf'\s*(?:"(?P<quoted>(?:[^"]|"")*)"|(?P<arrow>{_ARROW})|(?P<comma>,)'
-    rf'|(?P<bare>(?!")(?:(?!{_ARROW})[^,])+))'
+    rf'\s*(?:"(?P<quoted>(?:[^"]|"")*)"|[“„](?P<curled>[^“”]*)[”“](?=\s*(?:$|,|{_ARROW}))'
+    rf'|(?P<arrow>{_ARROW})|(?P<comma>,)|(?P<bare>(?!")(?:(?!{_ARROW})[^,])+))'
 )
 
 
@@ -105,7 +105,7 @@ def parse(text: str) -> Pattern:
     while position < len(text) or label_is_due:
         token = _TOKEN.match(text, position)
         kind = token and token.lastgroup
-        if not token or (kind in ("quoted", "bare")) != label_is_due or len(sides) > 2:
+        if not token or (kind in ("arrow", "comma")) == label_is_due or len(sides) > 2:
             raise PpdmError(
                 f"Cannot read the pattern {text!r} at character {position + 1}. "
                 "Write 'a, b' or 'a, b -> c', with double quotes around a label that holds a comma."
@@ -114,7 +114,7 @@ def parse(text: str) -> Pattern:
             sides.append([])
         elif kind == "quoted":
             sides[-1].append(token[kind].replace('""', '"'))
-        elif kind == "bare":
+        elif kind in ("curled", "bare"):
             sides[-1].append(token[kind].strip())
         position, label_is_due = token.end(), not label_is_due
     return Rule(*sides) if len(sides) == 2 else Itemset(sides[0])
@@ -134,7 +134,9 @@ def patterns_in(data: Transactions, given: Any) -> tuple[Pattern, ...]:
             label = label if label in data.code_of else as_label(label)
             words = [aliases.get(word, word) for word in label.split()]
             spaced = label not in data.code_of and words and set(words) <= data.code_of.keys()
-            yield from data.names(data.codes(words if spaced else [label]))
+            if label not in data.code_of and not spaced:
+                raise _unknown_item(label, data)
+            yield from words if spaced else [label]
 
     def respelled(pattern: Pattern) -> Pattern:
         if data.code_of.keys() >= set(pattern.items):
@@ -144,6 +146,15 @@ def patterns_in(data: Transactions, given: Any) -> tuple[Pattern, ...]:
         return Itemset(known(pattern.items))
 
     return as_patterns(map(respelled, as_patterns(given)))
+
+
+def _unknown_item(label: str, data: Transactions) -> PpdmError:
+    for whole in data.labels:
+        if label in map(str.strip, whole.split(",")):
+            return PpdmError(
+                f'Unknown item {label!r}. A label with a comma needs quotes: "{whole}".'
+            )
+    return unknown("item", label, data.labels)
 
 
 def _each_pattern(given: Any) -> Iterator[Pattern]:

@@ -21,6 +21,7 @@ from ppdm.patterns import Pattern, listed, patterns_in
 from ppdm.quality import Asset, Quality, read_asset
 from ppdm.thresholds import Share, Thresholds
 from ppdm.transactions import Transactions
+from ppdm.warmup import ensure_compiled
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,32 +76,47 @@ class Release:
         """Write in the shape of the original, once the file has been read back and recounted.
 
         Raises `StillExposed` if a pattern can be mined as the data stands, with unknowns read as
-        1 or as 0, or with empty rows dropped. An existing file needs `force`; the input is safe.
+        1 or as 0, or with empty rows dropped, or if one column tells what another held. An
+        existing file needs `force`; the input is safe.
         """
 
-        def refuse_leaks(data: Transactions) -> None:
-            leaks = Standing.of(data, self.sensitive).leaks(self.problem.thresholds)
-            if leaks and not allow_exposed:
-                ways = listed(f"'{pattern}' ({way})" for pattern, way in leaks.items())
-                raise StillExposed(
-                    f"Nothing was written: at {self.problem.thresholds}, "
-                    f"{self.algorithm} leaves minable {ways}. "
-                    "Use least_loss, or write it anyway with --allow-exposed."
-                )
-
-        def recount(read_back: Transactions) -> None:
-            found = dict(zip(read_back.labels, read_back.item_counts, strict=True))
-            for label, count in zip(self.data.labels, self.data.item_counts, strict=True):
-                if found.get(label, 0) != count:
-                    raise PpdmError(
-                        f"Nothing was written: {label!r} does not read back from this kind of file."
-                    )
-            refuse_leaks(read_back.with_labels(self.data.labels))
+        def check(read_back: Transactions) -> None:
+            self._recount(read_back)
+            if not allow_exposed:
+                self._refuse_leaks(read_back.with_labels(self.data.labels))
 
         path = Path(path).expanduser()
         formats.check_target(self.original, path, force=force)
-        refuse_leaks(self.data)
-        formats.write(self.original, self.data, path, recount, force=force)
+        if not allow_exposed:
+            self._refuse_leaks(self.data)
+            self._refuse_broken_mirrors()
+        formats.write(self.original, self.data, path, check, force=force)
+
+    def _recount(self, read_back: Transactions) -> None:
+        found = dict(zip(read_back.labels, read_back.item_counts, strict=True))
+        for label, count in zip(self.data.labels, self.data.item_counts, strict=True):
+            if found.get(label, 0) != count:
+                raise PpdmError(f"Nothing was written: {label!r} does not read back from the file.")
+
+    def _refuse_leaks(self, data: Transactions) -> None:
+        if leaks := Standing.of(data, self.sensitive).leaks(self.problem.thresholds):
+            ways = listed(f"'{pattern}' ({way})" for pattern, way in leaks.items())
+            raise StillExposed(
+                f"Nothing was written: at {self.problem.thresholds}, {self.algorithm} leaves "
+                f"minable {ways}. Use least_loss, or write it anyway with --allow-exposed."
+            )
+
+    def _refuse_broken_mirrors(self) -> None:
+        """Unless the match between the two columns is itself the secret."""
+        if table := self.data.table:
+            spans = [table.columns_of(self.data.codes(each.items)) for each in self.sensitive]
+            for pair in table.broken_mirrors(self.data):
+                if not any(span >= set(pair) for span in spans):
+                    raise StillExposed(
+                        f"Nothing was written: the columns {pair[0]!r} and {pair[1]!r} match value "
+                        "for value, so one would undo the edits to the other. Leave the one that "
+                        "is in no pattern unmined, with --id, and it will change in step."
+                    )
 
 
 def hide(
@@ -124,9 +140,9 @@ def hide(
     """
     entry = find_algorithm(algorithm)
     settings = entry.settings(parameters)
-    problem = pose(
-        data, sensitive, thresholds, seed, support_margin, confidence_margin, keep, asset
-    )
+    margins = support_margin, confidence_margin
+    ensure_compiled()
+    problem = pose(data, sensitive, thresholds, seed, *margins, keep, asset)
     entry.check_fits(problem.patterns)
 
     start = working_seconds()
@@ -135,15 +151,9 @@ def hide(
     fill_emptied_cells(draft, problem)
     seconds = working_seconds() - start - problem.mining_seconds
 
-    release = Release(
-        problem, entry.name, settings, draft.snapshot().replace(), draft.edits, seconds
-    )
     if lost := [pattern for pattern in problem.keep if not draft.is_minable(pattern, thresholds)]:
-        raise Conflict(
-            f"{entry.name} loses {listed(lost)}, which must be kept. "
-            "least_loss protects such patterns."
-        )
-    return release
+        raise Conflict(f"{entry.name} loses {listed(lost)}, which must be kept. Use least_loss.")
+    return Release(problem, entry.name, settings, draft.snapshot().replace(), draft.edits, seconds)
 
 
 def evaluate(
@@ -155,14 +165,7 @@ def evaluate(
     patterns that hold however they are read; "as 0" and "as 1" fill them in.
     """
     problem, released = judged(release, others, asset)
-    metrics = measure(
-        problem.data,
-        released,
-        problem.patterns,
-        problem.stated,
-        quality=problem.quality,
-        reading=reading,
-    )
+    metrics = measure(problem, released, reading)
     metrics["seconds"] = release.seconds if isinstance(release, Release) else None
     return metrics
 
@@ -181,9 +184,7 @@ def judged(
         quality = Quality(read_asset(asset), release.original) if asset else release.problem.quality
         return replace(release.problem, quality=quality), release.data
     if isinstance(release, Release) or len(others) != 3:
-        raise PpdmError(
-            "Give a Release, or the original, the released data, the patterns and the thresholds."
-        )
+        raise PpdmError("Give a Release, or the original, the release, patterns and thresholds.")
     sensitive = patterns_in(release, others[1])
     original, released = release.aligned(others[0])
     # A misread file holds none of the patterns, and would pass for a safe one.

@@ -1,5 +1,7 @@
 """Tables as transactions: a cell becomes the item `column=value`, and an edit maps back to it."""
 
+import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,11 +12,12 @@ import numpy as np
 import pandas as pd
 
 from ppdm.cells import Cells, scramble
-from ppdm.errors import PpdmError, unknown
+from ppdm.errors import PpdmError, some_of, unknown
 from ppdm.thresholds import whole_number
-from ppdm.transactions import Transactions, as_label
+from ppdm.transactions import BLOCK, Transactions, as_label
 
 BLANKS = ("", "?")
+_SAMPLE_ROWS = 5000
 _BIN_NAMES = {2: ("low", "high"), 3: ("low", "mid", "high")}
 
 
@@ -24,10 +27,8 @@ def numbers_of(column: pd.Series) -> np.ndarray | None:
         return column.to_numpy(float, na_value=np.nan)
     codes, texts = _distinct_texts(column)
     # "1,234" may be a thousand or just over one; "0,25" and "12,5" can only be decimals.
-    if (
-        not texts.str.contains(".", regex=False).any()
-        and texts.str.contains(r"^0,|,(?!\d{3}\b)").any()
-    ):
+    has_point = texts.str.contains(".", regex=False).any()
+    if not has_point and texts.str.contains(r"^0,|,(?!\d{3}\b)").any():
         texts = texts.str.replace(",", ".")
     numbers = pd.to_numeric(texts, errors="coerce").to_numpy(float, na_value=np.nan)
     return None if (np.isnan(numbers) & (texts != "")).any() else numbers[codes]
@@ -38,6 +39,12 @@ def _distinct_texts(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
     codes, values = pd.factorize(column)
     texts = pd.Series([*map(as_label, values), ""], dtype="str")
     return codes, texts.mask(texts.isin(BLANKS), "")
+
+
+def _repeats(column: pd.Series) -> bool:
+    """Whether values recur so often that another column would not match them by chance."""
+    counts = column.value_counts(dropna=False)
+    return len(column) - counts.max() >= 10 and len(column) >= 5 * len(counts)
 
 
 @dataclass(frozen=True)
@@ -58,14 +65,20 @@ class Bins:
         if not isinstance(given, Iterable):
             shares = np.linspace(0, 1, whole_number(given, f"The bins of {column!r}", 2) + 1)
             known = numbers[~np.isnan(numbers)]
-            given = (
-                np.unique(np.quantile(known, shares[1:-1], method="lower")) if len(known) else ()
+            given = np.unique(
+                np.quantile(known, shares[1:-1], method="lower") if len(known) else []
             )
         edges = tuple(map(float, given))
         if any(not low < high for low, high in pairwise(edges)):
             raise PpdmError(f"The bin edges of {column!r} must rise, but are {edges}.")
         numbered = tuple(f"bin{number + 1}" for number in range(len(edges) + 1))
         return cls(edges, names or _BIN_NAMES.get(len(numbered), numbered))
+
+    def __str__(self) -> str:
+        steps = [
+            f"{name} up to {edge:g}" for name, edge in zip(self.names, self.edges, strict=False)
+        ]
+        return f"{some_of(steps, 4)}, {self.names[-1]} above"
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,30 +98,69 @@ class Table:
     def recoded(self, new_code: list[int], n_items: int) -> "Table":
         column_of = np.full(n_items, -1)
         column_of[new_code] = self.column_of
-        return replace(
-            self, column_of=column_of, items=np.array([*new_code, -1], np.int32)[self.items]
-        )
+        items = np.array([*new_code, -1], np.int32)[self.items]
+        return replace(self, column_of=column_of, items=items)
 
     @cached_property
-    def _typed(self) -> dict[str, Any]:
+    def values(self) -> Cells:
+        """For each column, its items."""
+        mined = np.flatnonzero(self.column_of >= 0)
+        return Cells.from_pairs(self.column_of[mined], mined, len(self.columns))
+
+    @cached_property
+    def mirrors(self) -> dict[str, str]:
+        """Each column that matches a mined one value for value, as a code does its name."""
+        groups = defaultdict(list)
+        for name in dict.fromkeys([*self.columns, *self.frame]):
+            if _repeats(self.frame[name].iloc[:_SAMPLE_ROWS]):
+                codes, _ = pd.factorize(self.frame[name], use_na_sentinel=False)
+                groups[hashlib.sha256(codes.data).digest()].append(name)
+        mined = (group for group in groups.values() if group[0] in self.columns)
+        return {name: first for first, *rest in mined for name in rest}
+
+    def source_of(self, column: str) -> str | None:
+        """The mined column whose edits change this one, if any does."""
+        return column if column in self.columns else self.mirrors.get(column)
+
+    @cached_property
+    def _memo(self) -> dict[Any, Any]:
         return {}
 
     def typed(self, column: str) -> Any:
         """A column of the original as nullable numbers or, failing that, nullable text."""
-        if column not in self._typed:
+        if column not in self._memo:
             if column not in self.frame:
                 raise unknown("column", column, self.frame)
             if (numbers := numbers_of(self.frame[column])) is None:
                 codes, texts = _distinct_texts(self.frame[column])
-                self._typed[column] = pd.array(texts.mask(texts == ""), "string").take(codes)
+                self._memo[column] = pd.array(texts.mask(texts == ""), "string").take(codes)
             else:
-                self._typed[column] = pd.arrays.FloatingArray(numbers.copy(), np.isnan(numbers))
-        return self._typed[column]
+                self._memo[column] = pd.arrays.FloatingArray(numbers.copy(), np.isnan(numbers))
+        return self._memo[column]
+
+    def spelling(self, column: str, text: str) -> str | None:
+        """The text as a column has it, perhaps in another letter case; None if it does not."""
+        if (column, text) not in self._memo:
+            values = [str(value) for value in self.typed(column).dropna().unique()]
+            alike = (value for value in values if value.casefold() == text.casefold())
+            self._memo[column, text] = text if text in values else next(alike, None)
+        return self._memo[column, text]
 
     def siblings(self, item: int) -> np.ndarray:
         """The other items of an item's column."""
-        same = np.flatnonzero((self.column_of == self.column_of[item]) & (self.column_of >= 0))
+        column = self.column_of[item]
+        same = self.values.row(column) if column >= 0 else np.arange(0)
         return same[same != item]
+
+    def blanking(self, rows: np.ndarray, codes: np.ndarray, actions: np.ndarray) -> tuple[Any, ...]:
+        """The edits, with each block widened to its cell: a blank may be any value."""
+        whole = (actions == BLOCK) & (self.column_of[codes] >= 0)
+        values = self.values.take(self.column_of[codes[whole]])
+        repeats = np.ones(len(rows), int)
+        repeats[whole] = values.lengths
+        codes = codes.repeat(repeats)
+        codes[whole.repeat(repeats)] = values.codes
+        return rows.repeat(repeats), codes, actions.repeat(repeats)
 
     def items_in(self, cells: Cells) -> np.ndarray:
         """Like `items`, for edited rows."""
@@ -129,7 +181,10 @@ class Table:
         return donors
 
     def changes(self, data: Transactions) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
-        """For each column that differs in `data`: its name, the edited rows and their donors."""
+        """For each column that differs in `data`: its name, the edited rows and their donors.
+
+        An unmined mirror changes with its column, or it would tell each old value.
+        """
         if len(data) != len(self.frame):
             raise PpdmError(
                 "Appended rows would stand out in a table by their empty cells. "
@@ -138,7 +193,22 @@ class Table:
         items = self.items_in(data.cells)
         for column in np.flatnonzero((items != self.items).any(axis=0)).tolist():
             rows = np.flatnonzero(items[:, column] != self.items[:, column])
-            yield self.columns[column], rows, self.donors(column, rows, items[rows, column])
+            donors = self.donors(column, rows, items[rows, column])
+            for name in self.frame:
+                if self.source_of(name) == self.columns[column]:
+                    yield name, rows, donors
+
+    def broken_mirrors(self, data: Transactions) -> Iterator[tuple[str, str]]:
+        """The pairs of mined columns that matched in the original, and no longer do."""
+        for pair in self.mirrors.items():
+            if pair[0] in self.columns:
+                places = [self.columns.index(name) for name in pair]
+                before, after = self.items[:, places], self.items_in(data.cells)[:, places]
+                if len(np.unique(np.r_[before, after], axis=0)) > len(np.unique(before, axis=0)):
+                    yield pair
+
+    def columns_of(self, items: list[int]) -> set[str]:
+        return {self.columns[place] for place in self.column_of[items] if place >= 0}
 
     def frame_of(self, data: Transactions) -> pd.DataFrame:
         frame = self.frame.copy()
@@ -194,22 +264,17 @@ def from_table(
             if text and owner.setdefault(labels[-1], place) != place:
                 raise PpdmError(f"Two columns give the item {labels[-1]!r}; rename one.")
 
-    cells = Cells.from_lengths(np.full(len(frame), len(columns)), places.ravel())
+    cells = Cells.from_matrix(places)
     if flags is not None:
         rows = np.r_[cells.rows, flags.cells.rows]
-        cells = Cells.from_pairs(
-            rows, np.r_[cells.codes, flags.cells.codes + len(labels)], len(frame)
-        )
+        codes = np.r_[cells.codes, flags.cells.codes + len(labels)]
+        cells = Cells.from_pairs(rows, codes, len(frame))
     data = Transactions.from_codes([*labels, *(flags.labels if flags else ())], cells)
     items = np.array([data.code_of.get(label, -1) for label in labels], np.int32)[places]
     column_of = np.array([owner.get(label, -1) for label in data.labels], np.int64)
     data = data.replace(table=Table(frame, columns, column_of, items, bins))
     if unknowns:
-        rows, blank_columns = np.nonzero(items < 0)
-        mined = np.flatnonzero(column_of >= 0)
-        values = Cells.from_pairs(column_of[mined], mined, len(columns)).take(blank_columns)
-        blanks = Cells.from_pairs(rows[values.rows], values.codes, len(frame))
-        data = data.replace(
-            unknown=blanks.recoded(np.arange(len(column_of))) if len(rows) else None
-        )
+        rows, blank_columns = np.nonzero((items < 0) & (data.table.values.lengths > 0))
+        any_value = data.table.values.take(blank_columns).firsts
+        return data.edited(rows, any_value, np.full(len(rows), BLOCK))
     return data

@@ -3,6 +3,7 @@
 import re
 import sys
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from rich import box
@@ -23,16 +24,18 @@ def say(*lines: object) -> None:
         print(printable(line), flush=True)
 
 
+def _cell(value: Any) -> str:
+    if pd.isna(value):
+        return ""
+    return f"{value:.5g}" if isinstance(value, float) else printable(value)
+
+
 def show(frame: pd.DataFrame, title: str | None = None) -> None:
     table = Table(title=title, box=box.SIMPLE_HEAD, title_justify="left", pad_edge=False)
     for name in frame.columns:
         table.add_column(name.replace("_", " "), overflow="fold", max_width=56)
     for row in frame.itertuples(index=False):
-        texts = (
-            "" if pd.isna(cell) else f"{cell:.5g}" if isinstance(cell, float) else printable(cell)
-            for cell in row
-        )
-        table.add_row(*(Text(text, _COLOURS.get(text, "")) for text in texts))
+        table.add_row(*(Text(text, _COLOURS.get(text, "")) for text in map(_cell, row)))
     Console(width=None if sys.stdout.isatty() else 180).print(table)
 
 

@@ -51,7 +51,10 @@ class Transactions:
 
     def __init__(self, rows: Iterable[Iterable[object]]) -> None:
         if isinstance(rows, pd.DataFrame):
-            raise PpdmError("For a frame use Transactions.from_frame (one-hot) or ppdm.from_table.")
+            raise PpdmError(
+                "For a frame use Transactions.from_frame (one-hot), ppdm.from_table (records) or, "
+                "with a line an item, Transactions(frame.groupby('order')['item'].agg(list))."
+            )
         code_of: dict[str, int] = {}
         coded = []
         for row in rows:
@@ -186,7 +189,7 @@ class Transactions:
 
     def count(self, items: Iterable[str]) -> int:
         """How many rows certainly hold all of `items`."""
-        return int(self.counts([items])[0])
+        return int(self.counts([[items] if isinstance(items, str) else items])[0])
 
     def counts(self, itemsets: Iterable[Iterable[str]]) -> np.ndarray:
         coded = Cells.from_lists(self.codes(items) for items in itemsets)
@@ -236,6 +239,8 @@ class Transactions:
         """Like `apply`, with items and actions as codes. A cell's last edit holds."""
         n_rows, unknown = max(len(self), rows.max(initial=-1) + 1), None
         if self.unknown or (actions == BLOCK).any():
+            if self.table:
+                rows, codes, actions = self.table.blanking(rows, codes, actions)
             before = self.unknown or Cells.from_lists([])
             unknown = before.switched(rows, codes, actions == BLOCK, n_rows)
         cells = self.cells.switched(rows, codes, actions == ADD, n_rows)

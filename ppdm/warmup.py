@@ -7,10 +7,17 @@ from contextlib import suppress
 
 import numba
 
+import ppdm
 from ppdm.paths import PACKAGE, cache_folder
+
+_is_seen_to = False
 
 
 def ensure_compiled() -> None:
+    global _is_seen_to
+    if _is_seen_to:
+        return
+    _is_seen_to = True
     stamps = [(str(path), path.stat().st_mtime_ns) for path in sorted(PACKAGE.rglob("*.py"))]
     build = repr((stamps, sys.version, numba.__version__, os.environ.get("NUMBA_CACHE_DIR")))
     marker = cache_folder() / "compiled" / hashlib.sha256(build.encode()).hexdigest()[:16]
@@ -22,19 +29,15 @@ def ensure_compiled() -> None:
 
 
 def _use_every_kernel() -> None:
-    import ppdm
-
     data, thresholds = ppdm.load("thesis_example"), ppdm.Thresholds(count=3, confidence=0.5)
-    ppdm.negative_border(ppdm.mine_itemsets(data, thresholds), budget=100)
-    ppdm.mine_itemsets(
-        ppdm.quest(rows=200, patterns=300, row_length=3),
-        ppdm.Thresholds(count=1),
-        budget=10**6,
-        max_length=2,
-    )
-    for name in ("bba", "dsrrc", "fhsar", "maxmin_2", "pda", "wbsd"):
-        ppdm.hide(data, ["c -> d"], thresholds, name)
-    release = ppdm.hide(data, ["c -> d", "a, b"], thresholds, allow_additions=True, effort=0.01)
-    ppdm.evaluate(release)
-    ppdm.mine_rules(data, thresholds).to_frame()
-    ppdm.audit(release).table()
+    sparse = ppdm.quest(rows=200, patterns=300, row_length=3)
+    sparse.cells.has(sparse.cells.rows, sparse.cells.codes)
+    ppdm.mine_itemsets(sparse, ppdm.Thresholds(count=1), budget=10**6, max_length=2)
+    with suppress(ppdm.BudgetExceeded):  # the user's own budget may be that small
+        ppdm.negative_border(ppdm.mine_itemsets(data, thresholds))
+        ppdm.mine_rules(data, thresholds).to_frame()
+        for name in ("bba", "dsrrc", "fhsar", "iga", "maxmin_2", "pda", "verykios_1a", "wbsd"):
+            ppdm.hide(data, ["c -> d"], thresholds, name)
+        release = ppdm.hide(data, ["c -> d", "a, b"], thresholds, allow_additions=True, effort=0.01)
+        ppdm.evaluate(release)
+        ppdm.audit(release).table()

@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ppdm.workbench.studies import experiments, reproduce
+from ppdm.workbench.runs import reproduce
+from ppdm.workbench.studies import experiments
 
 REFERENCE = Path(__file__).resolve().parent.parent / "results" / "reference"
 
@@ -14,8 +15,5 @@ with TemporaryDirectory() as scratch:
         sys.exit("A study did not finish, so the reference is unchanged.")
     for study in Path(scratch).iterdir():
         shutil.rmtree(REFERENCE / study.name, ignore_errors=True)
-        shutil.copytree(
-            study,
-            REFERENCE / study.name,
-            ignore=shutil.ignore_patterns("*.ipynb", "*.pdf", "*.yaml"),
-        )
+        bulky = shutil.ignore_patterns("*.ipynb", "*.pdf", "*.yaml")
+        shutil.copytree(study, REFERENCE / study.name, ignore=bulky)

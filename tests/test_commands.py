@@ -189,7 +189,7 @@ def test_run_sanitizes_a_file(shop, cli, tmp_path):
         "notebook.ipynb",
         "results.csv",
     }
-    assert ppdm.read(tmp_path / "out.csv").count("ab") < 3
+    assert ppdm.read(tmp_path / "out.csv").count(["a", "b"]) < 3
 
 
 @pytest.mark.parametrize("launcher", ["joblib", "submitit_local"])
@@ -214,6 +214,14 @@ def test_an_own_algorithm_from_hydra_and_a_failure_in_the_exit_status(cli, tmp_p
         "failed",
         "ok",
     ]
+
+
+def test_an_own_study_has_its_claims_judged(cli, tmp_path):
+    (tmp_path / "mine.yaml").write_text(
+        "grid: {dataset: thesis_example, algorithm: [bba, iga]}\n"
+        "claims: [{source: Us, claim: All is hidden, published: 0, tolerance: 0, of: exposed}]"
+    )
+    assert "reproduced" in cli("reproduce", "mine.yaml", "--workers", "1").stdout
 
 
 def test_a_study_without_its_data_is_skipped(cli, monkeypatch):

@@ -1,3 +1,6 @@
+from collections import Counter
+from fractions import Fraction
+
 import brute
 import pytest
 from hypothesis import given, settings
@@ -60,6 +63,46 @@ def test_margins_are_met(name):
     assert ppdm.parse("c -> d") not in set(
         ppdm.mine_rules(release.data, ppdm.Thresholds(count=2, confidence=0.4))
     )
+
+
+def fhsar_by_hand(rows, rules, thresholds):
+    """Rows wait under the weight that they had when last seen, as in the fast one."""
+    rows = [set(row) for row in rows]
+
+    def is_minable(rule, fewer_antecedents=0):
+        count, below = (
+            sum(row >= set(side) for row in rows) for side in (rule.items, rule.antecedent)
+        )
+        return thresholds.admits(count, len(rows), below - fewer_antecedents)
+
+    def weighed(row):
+        votes = Counter(item for rule in active if row >= set(rule.items) for item in rule.items)
+        for rule in rules:
+            only_antecedent = row >= set(rule.antecedent) and not row >= set(rule.items)
+            if rule not in active and only_antecedent and is_minable(rule, 1):
+                votes -= Counter(dict.fromkeys(rule.antecedent, len(rules)))
+        victim = max(sorted(votes, key=int), key=votes.get, default=None)
+        return Fraction(votes[victim], 2 ** len(row)), victim
+
+    active = set(filter(is_minable, rules))
+    waiting = {number: weighed(row)[0] for number, row in enumerate(rows)}
+    while active and any(waiting.values()):
+        number = max(waiting, key=waiting.get)
+        weight, victim = weighed(rows[number])
+        if weight == waiting[number]:
+            rows[number].remove(victim)
+            active = set(filter(is_minable, active))
+        waiting[number] = weight
+    return rows
+
+
+@pytest.mark.parametrize(("seed", "n_rules"), [(0, 5), (1, 70), (2, 140)])
+def test_fhsar_against_its_plain_statement(seed, n_rules):
+    data = ppdm.quest(rows=60, items=12, row_length=5, patterns=20, pattern_length=3, seed=seed)
+    thresholds = ppdm.Thresholds(0.08, 0.6)
+    rules = ppdm.draw_patterns(data, thresholds, n_rules)
+    released = ppdm.hide(data, rules, thresholds, "fhsar").data
+    assert list(released) == fhsar_by_hand(data, rules, thresholds) != list(data)
 
 
 def test_rule_algorithms_refuse_itemsets_and_name_others():

@@ -7,14 +7,13 @@ from conftest import ROOT
 
 import ppdm
 from ppdm.workbench.notebooks import execute
-from ppdm.workbench.studies import experiments, run_notebook
+from ppdm.workbench.runs import run_notebook
+from ppdm.workbench.studies import experiments
 
 REFERENCE = ROOT / "results" / "reference"
 
 
-@pytest.mark.parametrize(
-    "study", [name for name, study in experiments().items() if "claims" in study]
-)
+@pytest.mark.parametrize("study", [name for name in experiments() if name != "leaderboard"])
 def test_a_study_matches_its_reference(study, cli, public, tmp_path):
     if study == "group_threshold":
         public("T10I4D100K.dat")

@@ -53,3 +53,13 @@ def test_a_margin_must_be_smaller_than_its_threshold():
 def test_an_unknown_item_is_an_error_with_the_nearest_label():
     with pytest.raises(ppdm.PpdmError, match="Did you mean 'odor=foul'"):
         ppdm.hide(ppdm.load("mushroom"), "odor=fowl", ppdm.Thresholds(0.2))
+
+
+def test_text_from_a_word_processor():
+    assert ppdm.parse("„milk, 3.5%“, tea –> “jam”") == ppdm.Rule(["milk, 3.5%", "tea"], ["jam"])
+
+
+def test_a_label_with_a_comma_gets_the_advice_to_quote_it():
+    data = ppdm.Transactions([["milk 3,5%", "tea"]])
+    with pytest.raises(ppdm.PpdmError, match='quotes: "milk 3,5%"'):
+        ppdm.hide(data, "tea, milk 3,5%", ppdm.Thresholds(1))

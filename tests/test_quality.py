@@ -175,6 +175,15 @@ def test_costs_by_hand():
         assert ppdm.evaluate(release)["quality_damage"] == pytest.approx(damage)
 
 
+def test_a_value_in_another_case_is_the_same_and_one_that_never_occurs_is_noted():
+    def bound(value):
+        return Quality(asset_of(ppdm.Constraint("c", f'takes_b == "{value}"')), MEDICINES)
+
+    quality, rows = bound("Yes"), Rows.of(MEDICINES, np.arange(len(MEDICINES)))
+    assert quality.satisfied(rows, quality.checks).sum() == MEDICINES.count("takes_b=yes") > 0
+    assert not quality.remarks and "takes_b == 'yse'" in bound("yse").remarks[0]
+
+
 def test_zero_impact_items_lead_and_those_in_most_rules_first():
     data, rules, asset = brute.toy("abcd " * 4), ["a -> b", "c -> b", "a -> d"], asset_of(a=(1, 1))
     assert ppdm.zero_impact_items(data, rules, asset).to_numpy().tolist() == [

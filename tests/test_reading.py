@@ -117,6 +117,11 @@ def test_blanks_are_unknown_only_on_request(tmp_path):
         ("a,b,c,d\n1,0,1,2\n0,1,1,0\n1,1,0,2\n", "'d' does not"),
         ("id,a,b\n1,1,0\n2,1,1\nTotal,2,1\n", "totals"),
         ("\n\n", "no data"),
+        (
+            "".join(f"{n // 3},tea {n % 4},{n % 7},{n % 5 + 7},{n}\n" for n in range(30)),
+            "no header",
+        ),
+        ("patient,age,drug\n", "Is the data missing"),
     ],
 )
 def test_doubt_is_put_to_the_user(text, message, tmp_path):
@@ -135,6 +140,10 @@ def test_options_settle_the_doubt(tmp_path):
         {"tea"},
     ]
     assert read(tmp_path, "Milk,tea\nmilk\n", case="fold").count(["milk"]) == 2
+
+
+def test_a_pasted_code_fence_is_no_basket(tmp_path):
+    assert read(tmp_path, "```csv\na,b\na\nb,c\n```\n") == read(tmp_path, "a,b\na\nb,c\n")
 
 
 @pytest.mark.parametrize("name", ["a.xlsx", "a.parquet", "a.csv.gz"])

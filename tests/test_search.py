@@ -111,9 +111,9 @@ def test_least_loss_hides_from_a_reader_who_drops_empty_rows(problem):
 
 def test_scatter_spreads_the_depths():
     data, thresholds = brute.toy("ab " * 200), ppdm.Thresholds(count=100)
-    counts = {ppdm.hide(data, "a, b", thresholds, seed=seed).data.count("ab") for seed in range(12)}
+    counts = {ppdm.hide(data, "a, b", thresholds, seed=seed).data.count(["a", "b"]) for seed in range(12)}
     assert len(counts) > 4 and counts <= set(range(89, 100))
-    assert ppdm.hide(data, "a, b", thresholds, scatter=False).data.count("ab") == 99
+    assert ppdm.hide(data, "a, b", thresholds, scatter=False).data.count(["a", "b"]) == 99
 
 
 def test_additions_mend_what_removal_must_lose():
@@ -135,7 +135,7 @@ def test_patterns_to_keep_survive_or_the_conflict_is_named():
         assert release.data.count(ppdm.parse(kept).items) == 3
     with pytest.raises(ppdm.Conflict, match=r"keeping .* conflicts with hiding"):
         ppdm.hide(brute.toy("ab ab ab"), "a, b", ppdm.Thresholds(count=3), keep=["a", "b"])
-    with pytest.raises(ppdm.Conflict, match="which it needs"):
+    with pytest.raises(ppdm.Conflict, match="conflicts with hiding"):
         ppdm.hide(T, "c, d", THESIS, keep="c -> d")
 
 

@@ -1,3 +1,4 @@
+import importlib
 import os
 import subprocess
 import sys
@@ -83,6 +84,73 @@ def test_changed_data_or_code_is_never_served_from_the_cache(tmp_path, monkeypat
     assert run() == (0, 2)
     data.write_text("a,b\nb\na\n")
     assert run() == (0, 1)
+
+
+SETTABLE_MODULE = """
+import ppdm
+
+N_ROWS = {n_rows}
+
+@ppdm.algorithm()
+def first_rows(draft, problem):
+    draft.remove("c", draft.rows_with("c")[:N_ROWS])
+"""
+
+
+@pytest.fixture
+def two_modules(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    for n_rows, name in enumerate(("one", "two"), 1):
+        (tmp_path / f"{name}.py").write_text(SETTABLE_MODULE.format(n_rows=n_rows))
+    yield importlib.import_module("one"), importlib.import_module("two")
+    del sys.modules["one"], sys.modules["two"]
+
+
+def test_two_modules_may_use_one_name(two_modules):
+    results = ppdm.sweep(TOY, {"algorithm": ["one:first_rows", "two:first_rows"]}, workers=1)
+    assert results.cells_edited.tolist() == [1, 2]
+    assert "first_rows module=two" in ppdm.summary_table(results)
+
+
+def test_a_function_runs_as_it_is_in_this_process(two_modules):
+    module, _ = two_modules
+    for module.N_ROWS, n_cached in ((3, 0), (4, 0), (3, 1)):
+        results = ppdm.sweep(TOY, {"algorithm": module.first_rows}, workers=1)
+        assert (results.cells_edited[0], results.attrs["cached"]) == (module.N_ROWS, n_cached)
+
+
+def test_tables_keep_variants_apart_count_a_rerun_once_and_own_up_to_failures(tmp_path):
+    @ppdm.algorithm()
+    def shaky(draft, problem):
+        return {}[problem.seed] if problem.seed else None
+
+    grid = [{"algorithm": "swa", "algorithm.window": [2, 9]}, {"algorithm": shaky}]
+    for run in ("first", "again"):
+        seeded = [part | {"seed": range(3)} for part in grid]
+        ppdm.sweep(TOY, seeded, output=tmp_path / run, workers=1, cache=False)
+    results = ppdm.load_results(tmp_path, tmp_path / "first")
+    assert len(results) == 18 and "KeyError: 1 (in shaky, line" in results.reason[7]
+    board = ppdm.leaderboard(results).set_index("method")
+    assert board.trials.to_dict() == {"swa window=2": 3, "swa window=9": 3, "shaky": 1}
+    assert board.failed["shaky"] == 2 and "| 1 | 2 |" in ppdm.summary_table(results)
+    along_window = ppdm.plots.curve(results.query("algorithm == 'swa'"), "algorithm.window", "lost")
+    assert along_window.axes[0].lines[0].get_xdata().tolist() == [2, 9]
+    with pytest.raises(ppdm.PpdmError, match="No trial finished"):
+        ppdm.summary_table(results.query("status == 'failed'"))
+
+
+def test_overrides_as_people_type_them(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "experiments").mkdir()
+    (tmp_path / "experiments" / "mine.yaml").write_text("seed: 7")
+    for given in ("mine", "experiments/mine.yaml"):
+        assert ppdm.compose(f"experiment={given}")["seed"] == 7
+    with pytest.raises(ppdm.PpdmError, match="Did you mean 'wbsd'"):
+        ppdm.compose("experiment=wbds")
+    axes = "+grid.seed=[1,2]", "+grid.thresholds.support=[0.4,0.5]", "+grid.dataset.rows=[9]"
+    expected = {"seed": [1, 2], "thresholds.support": [0.4, 0.5], "dataset.rows": [9]}
+    assert ppdm.compose(*axes)["grid"] == expected
+    assert ppdm.compose("algorithm=mine:best")["algorithm"] == {"name": "mine:best"}
 
 
 def test_a_killed_sweep_resumes(tmp_path):

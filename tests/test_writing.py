@@ -196,3 +196,22 @@ def test_mined_patterns_stay_text_and_read_back_filtered(tmp_path):
     for options in ({}, {"header": False}, {"sep": ";", "decimal": ","}):
         table[3:9].to_csv(path, index=False, **options)
         assert ppdm.read_patterns(path, data) == some
+
+
+def test_patterns_go_to_a_workbook_and_back_unless_a_filter_hides_some(tmp_path):
+    data, path = ppdm.Transactions([["=1+1", "a, b"], ["=1+1"]]), tmp_path / "rules.xlsx"
+    ppdm.write_patterns(rules := ppdm.mine_rules(data, ppdm.Thresholds(0.5, 0.5)), path)
+    assert set(ppdm.read_patterns(path, data)) == set(rules)
+    book = openpyxl.load_workbook(path)
+    book.active.row_dimensions[2].hidden = True
+    book.save(path)
+    with pytest.raises(ppdm.PpdmError, match="filter hides"):
+        ppdm.read_patterns(path, data)
+
+
+def test_a_pattern_csv_that_a_spreadsheet_opened_in_one_column(tmp_path):
+    rules = ppdm.mine_rules(ppdm.load("thesis_example"), ppdm.Thresholds(0.4, 0.5))
+    ppdm.write_patterns(rules, tmp_path / "rules.csv")
+    lines = pd.Series((tmp_path / "rules.csv").read_text().splitlines())
+    lines.to_excel(tmp_path / "rules.xlsx", index=False, header=False)
+    assert set(ppdm.read_patterns(tmp_path / "rules.xlsx")) == set(rules)

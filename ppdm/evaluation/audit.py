@@ -1,32 +1,29 @@
 """What a curious recipient could recover from a release."""
 
 import json
-from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import compress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ppdm.errors import BudgetExceeded
 from ppdm.evaluation.metrics import Metrics, measure
+from ppdm.evaluation.neighbours import Neighbourhood, robust_spread
+from ppdm.evaluation.wording import verdict
 from ppdm.exposure import Standing
-from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
 from ppdm.mining import Rules, mine_itemsets
 from ppdm.mining.itemsets import pattern_budget
 from ppdm.paths import atomic, check_writable
-from ppdm.patterns import Itemset, Pattern, Rule
+from ppdm.patterns import Pattern
 from ppdm.thresholds import Thresholds
 from ppdm.transactions import Transactions
 
 CROWD_BUDGET = 1_000_000
-STANDS_OUT = -3  # robust standard deviations under the neighbours
-_LEAST_EXPECTED, _FEWEST_NEIGHBOURS = 5, 5
 
 
 class Audit:
@@ -43,12 +40,14 @@ class Audit:
         """Minable as the release stands, with unknowns read as 1 or 0, or without empty rows."""
         return tuple(self.leaks)
 
+    @property
+    def verdict(self) -> str:
+        was_minable = self.before.visible(self.thresholds)
+        return verdict(len(self.leaks), was_minable.sum(), len(was_minable), self.thresholds)
+
     @cached_property
     def metrics(self) -> Metrics:
-        problem = self.problem
-        return measure(
-            problem.data, self.released, problem.patterns, problem.stated, quality=problem.quality
-        )
+        return measure(self.problem, self.released)
 
     @cached_property
     def patterns(self) -> pd.DataFrame:
@@ -56,117 +55,92 @@ class Audit:
 
     def table(self, most: int | None = None) -> pd.DataFrame:
         """The figures of the first `most` patterns, the exposed ones leading."""
-        patterns, before, after = self.problem.patterns, self.before, self.after
-        places = sorted(range(len(patterns)), key=lambda place: patterns[place] not in self.leaks)[
-            :most
-        ]
-        chosen, was_minable = [patterns[place] for place in places], before.visible(self.thresholds)
-        state = after.states(self.thresholds).astype(object)
-        state[~was_minable & (state == "hidden")] = "never minable"
-        state[[pattern in self.leaks for pattern in patterns]] = "exposed"
-        readings = after.readings(self.thresholds) | self._without_suspect_rows()
-        frame = (
-            pd.DataFrame(
-                {
-                    "pattern": pd.array(list(map(str, patterns)), "str"),
-                    "state": state,
-                    "count_before": before.counts,
-                    "count_after": after.counts,
-                    "support_before": before.supports,
-                    "support_after": after.supports,
-                    "confidence_before": before.confidences,
-                    "confidence_after": after.confidences,
-                    "returns": [
-                        [name for name, back in readings.items() if back[n]]
-                        for n in range(len(patterns))
-                    ],
-                }
+        patterns = self.problem.patterns
+        is_safe = [pattern not in self.leaks for pattern in patterns]
+        places = np.argsort(is_safe, kind="stable")[:most].tolist()
+        neighbourhood = Neighbourhood(self.released, [patterns[place] for place in places])
+        details = []
+        for place in places:
+            relatives = neighbourhood.relatives(patterns[place], self.thresholds)
+            surprise = neighbourhood.surprise(patterns[place])
+            details.append(
+                self._comeback(place) | {"relatives": list(map(str, relatives))} | surprise
             )
-            .iloc[places]
-            .reset_index(drop=True)
-        )
-        neighbourhood = _Neighbourhood(self.released, chosen)
-        details = [
-            self._comeback(place)
-            | {"relatives": list(map(str, neighbourhood.relatives(pattern, self.thresholds)))}
-            | neighbourhood.surprise(pattern)
-            for place, pattern in zip(places, chosen, strict=True)
-        ]
-        frame = frame.join(pd.DataFrame(details))
+        frame = self._counts().iloc[places].reset_index(drop=True).join(pd.DataFrame(details))
         return frame.assign(crowd=pd.array(self._crowds(places), "Int64"))
+
+    def _counts(self) -> pd.DataFrame:
+        patterns, before, after = self.problem.patterns, self.before, self.after
+        state = after.states(self.thresholds).astype(object)
+        state[~before.visible(self.thresholds) & (state == "hidden")] = "never minable"
+        state[[pattern in self.leaks for pattern in patterns]] = "exposed"
+        readings = after.readings(self.thresholds)
+        supports, confidences = np.full((2, len(patterns)), np.nan)
+        for name, suspect in _suspect_rows(self.released).items():
+            rest = after.without(np.flatnonzero(suspect))
+            back = readings[name] = rest.visible(self.thresholds)
+            supports[back], confidences[back] = rest.supports[back], rest.confidences[back]
+        returns = [list(compress(readings, back)) for back in zip(*readings.values(), strict=True)]
+        return pd.DataFrame(
+            {
+                "pattern": pd.array(list(map(str, patterns)), "str"),
+                "state": state,
+                "count_before": before.counts,
+                "count_after": after.counts,
+                "support_before": before.supports,
+                "support_after": after.supports,
+                "confidence_before": before.confidences,
+                "confidence_after": after.confidences,
+                "returns": returns,
+                "support_set_aside": supports,
+                "confidence_set_aside": confidences,
+            }
+        )
 
     def _returning_at(self, place: int) -> Thresholds | None:
         """The highest thresholds, none above the stated ones, at which a pattern is mined."""
         count, below = int(self.after.counts[place]), int(self.after.high[place, 1])
         if not count:
             return None
-        confidence = (
-            min(Fraction(count, below), self.thresholds.min_confidence)
-            if self.after.is_rule[place]
-            else None
-        )
-        return Thresholds(
-            None, confidence, count=min(count, self.thresholds.min_count(len(self.released)))
-        )
+        confidence, min_count = None, self.thresholds.min_count(len(self.released))
+        if self.after.is_rule[place]:
+            confidence = min(Fraction(count, below), self.thresholds.min_confidence)
+        return Thresholds(None, confidence, count=min(count, min_count))
 
     def _comeback(self, place: int) -> dict[str, float]:
-        at = self._returning_at(place)
-        return {
-            "returns_at_support": at.min_count(0) / len(self.released) if at else np.nan,
-            "returns_at_confidence": float(at.min_confidence) if at and at.confidence else np.nan,
-        }
+        support = confidence = np.nan
+        if at := self._returning_at(place):
+            support = at.min_count(0) / len(self.released)
+            confidence = np.nan if at.confidence is None else float(at.confidence)
+        return {"returns_at_support": support, "returns_at_confidence": confidence}
 
     def _crowds(self, places: list[int]) -> list[int | None]:
         """How many other patterns, not minable at the stated thresholds, return with each."""
-        returning = {place: at for place in places if (at := self._returning_at(place))}
-        left, crowds = (
-            sorted(returning, key=lambda place: returning[place].min_count(0)),
-            dict[int, int](),
-        )
-        n_rows, budget = len(self.released), min(CROWD_BUDGET, pattern_budget(None))
-        while left and not crowds:
+        returning = [(place, at) for place in places if (at := self._returning_at(place))]
+        returning.sort(key=lambda pair: pair[1].min_count(0))
+        while returning:
             with suppress(BudgetExceeded):
-                itemsets = mine_itemsets(self.released, returning[left[0]], budget=budget)
-                counts: dict[bool, tuple[Any, Any]] = {False: (itemsets.counts, None)}
-                if confidences := [
-                    returning[p].min_confidence for p in left if self.after.is_rule[p]
-                ]:
-                    rules = Rules.of(itemsets, 5 * budget, min(confidences))
-                    counts[True] = rules.counts, rules.antecedent_counts
-                for place in left:
-                    whole, below = counts[self.after.is_rule[place]]
-                    new = returning[place].admits(whole, n_rows, below) & ~self.thresholds.admits(
-                        whole, n_rows, below
-                    )
-                    crowds[place] = max(int(new.sum()) - 1, 0)
-            left = left[(len(left) + 1) // 2 :]  # too many patterns: give up on the deeper half
-        return [crowds.get(place) for place in places]
+                crowds = self._count_crowds(dict(returning))
+                return [crowds.get(place) for place in places]
+            returning = returning[(len(returning) + 1) // 2 :]  # give up on the deeper half
+        return [None] * len(places)
 
-    def _without_suspect_rows(self) -> dict[str, np.ndarray]:
-        data = self.released
-        lengths = np.log1p(data.cells.lengths)
-        deviations = np.abs(lengths - np.median(lengths))
-        suspects = {
-            "with rows of odd length set aside": deviations > 3 * 1.4826 * np.median(deviations)
-        }
-        if data.table:
-            blanks = data.table.items_in(data.cells) < 0
-            suspects["with rows that have blanks set aside"] = blanks.any(axis=1)
-        elif data.unknown:
-            suspects["with rows that have blanks set aside"] = data.unknown.lengths > 0
-        found = {}
-        for name, suspect in suspects.items():
-            if suspect.any() and not suspect.all():
-                aside = Standing(
-                    data.replace(table=None).take(np.flatnonzero(suspect)), self.problem.patterns
-                )
-                found[name] = self.after.admitted(
-                    self.thresholds,
-                    self.after.low - aside.low,
-                    self.after.high - aside.high,
-                    len(data) - len(aside.data),
-                )
-        return found
+    def _count_crowds(self, returning: dict[int, Thresholds]) -> dict[int, int]:
+        n_rows, budget = len(self.released), min(CROWD_BUDGET, pattern_budget(None))
+        lowest = min(returning.values(), key=lambda at: at.min_count(0))
+        itemsets = mine_itemsets(self.released, lowest, budget=budget)
+        rare = itemsets.counts[~self.thresholds.admits(itemsets.counts, n_rows)]
+        of_rules = [at.min_confidence for at in returning.values() if at.confidence is not None]
+        if of_rules:
+            rules = Rules.of(itemsets, 5 * budget, min(of_rules))
+            unminable = ~self.thresholds.admits(rules.counts, n_rows, rules.antecedent_counts)
+            wholes, antecedents = rules.counts[unminable], rules.antecedent_counts[unminable]
+        crowds = {}
+        for place, at in returning.items():
+            counts, below = (wholes, antecedents) if self.after.is_rule[place] else (rare, None)
+            back = at.admits(counts, n_rows, below)
+            crowds[place] = max(int(back.sum()) - 1, 0)
+        return crowds
 
     def to_json(self) -> str:
         patterns = json.loads(self.patterns.to_json(orient="records"))
@@ -194,71 +168,14 @@ class Audit:
         return f"<Audit: {len(self.exposed)} of {n_patterns} exposed at {self.thresholds}>"
 
 
-class _Neighbourhood:
-    """The patterns one item away from a sensitive one, counted without mining."""
-
-    def __init__(self, data: Transactions, patterns: list[Pattern]) -> None:
-        self.data, self.sensitive = data, set(patterns)
-        self.draft = Draft(data, (item for pattern in patterns for item in pattern.items))
-        self.beside = cache(self._beside)
-
-    def _beside(self, items: frozenset[str]) -> np.ndarray:
-        """For each item, how many rows hold it together with `items`."""
-        if not items:
-            return self.data.item_counts
-        return self.data.cells.tally_rows(self.draft.rows_with(items), len(self.data.labels))
-
-    def relatives(self, pattern: Pattern, thresholds: Thresholds) -> list[Pattern]:
-        """Those still minable with an item dropped, moved across or added, or the rule reversed."""
-        near = (each for each in dict.fromkeys(_variations(pattern)) if each not in self.sensitive)
-        found = [each for each in near if self.draft.is_minable(each, thresholds)]
-        if isinstance(pattern, Rule) and self.draft.count(pattern) >= thresholds.min_count(
-            len(self.data)
-        ):
-            counts, below = (
-                self.beside(frozenset(side)) for side in (pattern.items, pattern.antecedent)
-            )
-            extras = compress(self.data.labels, thresholds.admits(counts, len(self.data), below))
-            found += [
-                Rule([*pattern.antecedent, x], pattern.consequent)
-                for x in extras
-                if x not in pattern.items
-            ]
-        return found
-
-    def surprise(self, pattern: Pattern) -> dict[str, Any]:
-        """After the idea of Jangra, Toshniwal and Clifton (2023).
-
-        With R the itemset less two items a and b, its subsets predict n(Ra)·n(Rb)/n(R) rows. The
-        neighbours, with another item for a, show how far such predictions usually miss.
-        """
-        items, predictions, scores = pattern.items, [], []
-        for a, b in zip(items, items[1:] + items[:1], strict=True) if len(items) > 1 else ():
-            rest, own = frozenset(items) - {a, b}, self.data.code_of[a]
-            expected = self.beside(rest) * (
-                self.draft.count(rest | {b}) / max(self.draft.count(rest), 1)
-            )
-            misses = np.log((self.beside(rest | {b}) + 0.5) / (expected + 0.5))
-            usable = expected >= _LEAST_EXPECTED
-            usable[self.data.codes(items)] = False
-            usual = np.median(misses[usable]) if usable.sum() >= _FEWEST_NEIGHBOURS else 0.0
-            predictions.append(expected[own] * np.exp(usual))
-            if usable.sum() >= _FEWEST_NEIGHBOURS:
-                spread = 1.4826 * np.median(np.abs(misses[usable] - usual))
-                scores.append((misses[own] - usual) / max(spread, (expected[own] + 1) ** -0.5))
-        score = float(np.mean(scores)) if scores else np.nan
-        predicted = float(np.mean(predictions)) if predictions else np.nan
-        return {"predicted_count": predicted, "deviation": score, "stands_out": score < STANDS_OUT}
-
-
-def _variations(pattern: Pattern) -> Iterator[Pattern]:
-    if isinstance(pattern, Itemset):
-        yield from (
-            Itemset(set(pattern.items) - {x}) for x in pattern.items if len(pattern.items) > 2
-        )
-        return
-    left, right = set(pattern.antecedent), set(pattern.consequent)
-    sides = [(left - {x}, right - {x}) for x in pattern.items] + [
-        (left ^ {x}, right ^ {x}) for x in pattern.items
-    ]
-    yield from (Rule(*pair) for pair in [*sides, (right, left)] if all(pair))
+def _suspect_rows(data: Transactions) -> dict[str, np.ndarray]:
+    """For each way in which a recipient might single out edited rows, marks those rows."""
+    lengths = np.log1p(data.cells.lengths)
+    deviations = np.abs(lengths - np.median(lengths))
+    suspects = {"of odd length": deviations > 3 * robust_spread(deviations)}
+    if data.table:
+        suspects["that have blanks"] = (data.table.items_in(data.cells) < 0).any(axis=1)
+    elif data.unknown:
+        suspects["that have blanks"] = data.unknown.lengths > 0
+    usable = {kind: marks for kind, marks in suspects.items() if marks.any() and not marks.all()}
+    return {f"with rows {kind} set aside": marks for kind, marks in usable.items()}

@@ -1,5 +1,6 @@
 """What sanitizing achieved and what it broke, for any two databases."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,26 +8,15 @@ import pandas as pd
 
 from ppdm.errors import BudgetExceeded, unknown
 from ppdm.exposure import Standing
-from ppdm.mining.changes import Changes
-from ppdm.patterns import Pattern
-from ppdm.quality import Quality
+from ppdm.hiding.problem import Problem
+from ppdm.mining.changes import Change, Changes
 from ppdm.thresholds import Thresholds
 from ppdm.transactions import Transactions
 
 READINGS = ("certain", "as 0", "as 1")
 SIDE_EFFECTS = (
-    "misses_cost",
-    "artifactual_patterns",
-    "side_effects",
-    "lost",
-    "ghost",
-    "forced",
-    "to_keep",
-    "patterns_before",
-    "patterns_after",
-    "itemsets_before",
-    "itemsets_after",
-    "itemsets_kept",
+    *("misses_cost", "artifactual_patterns", "side_effects", "lost", "ghost", "forced", "to_keep"),
+    *("patterns_before", "patterns_after", "itemsets_before", "itemsets_after", "itemsets_kept"),
     "information_loss",
 )
 
@@ -38,10 +28,7 @@ class Metrics(dict[str, Any]):
         raise KeyError(str(unknown("metric", name, self)))
 
     def _repr_html_(self) -> str:
-        shown = {
-            name: f"{value:.4g}" if isinstance(value, float) else value
-            for name, value in self.items()
-        }
+        shown = {name: f"{x:.4g}" if isinstance(x, float) else x for name, x in self.items()}
         return pd.Series(shown, name="value").fillna("not computed").to_frame().to_html()
 
 
@@ -53,22 +40,14 @@ def _mean(values: np.ndarray) -> float | None:
     return float(values.mean()) if len(values) else None
 
 
-def measure(
-    original: Transactions,
-    released: Transactions,
-    sensitive: tuple[Pattern, ...],
-    thresholds: Thresholds,
-    *,
-    quality: Quality | None = None,
-    reading: str = "certain",
-) -> Metrics:
+def measure(problem: Problem, released: Transactions, reading: str = "certain") -> Metrics:
     """Both databases share one item coding. `reading` says how unknown cells are taken."""
+    original, sensitive, thresholds = problem.data, problem.patterns, problem.stated
     if reading not in READINGS:
         raise unknown("reading", reading, READINGS)
     read = released if reading == "certain" else released.unknowns_as(1 if reading == "as 1" else 0)
-    metrics = Metrics(
-        _privacy(Standing.of(original, sensitive), Standing.of(read, sensitive), thresholds)
-    )
+    before, after = Standing.of(original, sensitive), Standing.of(read, sensitive)
+    metrics = Metrics(_privacy(before, after, thresholds))
     try:
         metrics |= _side_effects(Changes(original, read, sensitive, thresholds))
     except BudgetExceeded:
@@ -77,8 +56,8 @@ def measure(
     metrics["dissimilarity"] = _ratio(shifts.sum(), len(original.cells.codes))
     metrics |= _edits(original, released)
     metrics |= {"reading": reading, **_unknowns(Standing.of(released, sensitive), thresholds)}
-    if quality:
-        metrics |= quality.lacks(released).loc["ASSET"].to_dict()
+    if problem.quality:
+        metrics |= problem.quality.lacks(released).loc["ASSET"].to_dict()
     return metrics
 
 
@@ -99,37 +78,28 @@ def _privacy(before: Standing, after: Standing, thresholds: Thresholds) -> dict[
 
 
 def _side_effects(changes: Changes) -> dict[str, Any]:
-    lost, ghost, forced, to_keep, before, after = np.sum(
-        [
-            (
-                c.lost.sum(),
-                c.ghost.sum(),
-                (c.forced & c.gone).sum(),
-                c.wanted.sum(),
-                len(c.before),
-                len(c.after),
-            )
-            for c in changes.judged
-        ],
-        axis=0,
-    ).tolist()
-    itemsets = changes.itemsets
-    values = (
-        _ratio(lost, to_keep),
-        _ratio(ghost, after),
-        lost + ghost,
-        lost,
-        ghost,
-        forced,
-        to_keep,
-        before,
-        after,
-        len(itemsets.before),
-        len(itemsets.after),
-        int((~itemsets.gone).sum()),
-        _ratio((itemsets.gone & ~itemsets.sensitive).sum(), (~itemsets.sensitive).sum()),
-    )
-    return dict(zip(SIDE_EFFECTS, values, strict=True))
+    def total(marks: Callable[[Change], np.ndarray]) -> int:
+        return sum(int(np.count_nonzero(marks(change))) for change in changes.judged)
+
+    lost, ghost = total(lambda change: change.lost), total(lambda change: change.ghost)
+    to_keep = total(lambda change: change.wanted)
+    n_after, itemsets = sum(len(change.after) for change in changes.judged), changes.itemsets
+    others = ~itemsets.sensitive
+    return {
+        "misses_cost": _ratio(lost, to_keep),
+        "artifactual_patterns": _ratio(ghost, n_after),
+        "side_effects": lost + ghost,
+        "lost": lost,
+        "ghost": ghost,
+        "forced": total(lambda change: change.forced & change.gone),
+        "to_keep": to_keep,
+        "patterns_before": sum(len(change.before) for change in changes.judged),
+        "patterns_after": n_after,
+        "itemsets_before": len(itemsets.before),
+        "itemsets_after": len(itemsets.after),
+        "itemsets_kept": int((~itemsets.gone).sum()),
+        "information_loss": _ratio((itemsets.gone & others).sum(), others.sum()),
+    }
 
 
 def _edits(original: Transactions, released: Transactions) -> dict[str, int]:
@@ -137,6 +107,8 @@ def _edits(original: Transactions, released: Transactions) -> dict[str, int]:
     per_row = original.cells.differences(released.cells)
     if released.unknown:
         blocked = released.unknown.minus(original.unknowns_as(1).cells)
+        if original.table:  # a blank has been counted by the value that it took away
+            blocked = blocked.where(original.table.column_of[blocked.codes] < 0)
         per_row[: len(released)] += blocked.lengths
     return {
         "cells_edited": int(per_row.sum()),
@@ -146,14 +118,12 @@ def _edits(original: Transactions, released: Transactions) -> dict[str, int]:
 
 
 def _unknowns(after: Standing, thresholds: Thresholds) -> dict[str, int]:
-    readings = after.readings(thresholds)
+    def n_exposed(counts: np.ndarray) -> int:
+        return int(after.admitted(thresholds, counts, counts, len(after.data)).sum())
+
     return {
         "unknown_cells": len(after.data.unknown.codes) if after.data.unknown else 0,
         "uncertain": int((after.states(thresholds) == "uncertain").sum()),
-        **{
-            f"exposed_as_{value}": int(
-                readings.get(f"with unknowns read as {value}", readings["as it stands"]).sum()
-            )
-            for value in (0, 1)
-        },
+        "exposed_as_0": n_exposed(after.low),
+        "exposed_as_1": n_exposed(after.high),
     }

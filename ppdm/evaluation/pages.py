@@ -1,13 +1,12 @@
 """Releases and audits as HTML. Every label passes through the templates' escaping."""
 
 import base64
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from jinja2 import Environment, PackageLoader
 
-from ppdm.drawing import image
+from ppdm.drawing import Figure, image
 from ppdm.errors import BudgetExceeded
 from ppdm.evaluation import wording
 from ppdm.evaluation.figures import draw_counts, draw_plane
@@ -15,61 +14,55 @@ from ppdm.exposure import Standing
 from ppdm.hiding.problem import Problem
 from ppdm.hiding.steps import lowest
 from ppdm.mining.changes import Changes
+from ppdm.mining.itemsets import Mined
 from ppdm.transactions import Transactions
 
 if TYPE_CHECKING:
     from ppdm.evaluation.audit import Audit
 
+Fate = tuple[int, list[Any]]  # how many patterns met it, and the first few
 MOST_ROWS, MOST_PATTERNS, MOST_PLOTTED = 15, 12, 40
 _TEMPLATES = Environment(loader=PackageLoader("ppdm.evaluation"), autoescape=True, trim_blocks=True)
 
 
-def _fates(
-    problem: Problem, released: Transactions, most: int
-) -> dict[str, tuple[int, list[Any]] | None]:
-    """How many lost and ghost patterns there are, and the most frequent; None if unknown."""
-    fates: dict[str, Any] = dict.fromkeys(("Lost", "Created"))
-    with suppress(BudgetExceeded):
+def _fates(problem: Problem, released: Transactions) -> dict[str, Fate | None]:
+    """The lost and the ghost patterns; None if they are too many to mine."""
+    try:
         judged = Changes(problem.data, released, problem.patterns, problem.stated).judged
-        for name, marked in (
-            ("Lost", [(c.before, c.lost) for c in judged]),
-            ("Created", [(c.after, c.ghost) for c in judged]),
-        ):
-            places = [
-                (mined, lowest(np.flatnonzero(marks), -mined.counts[marks], most))
-                for mined, marks in marked
-            ]
-            fates[name] = (
-                sum(marks.sum() for _, marks in marked),
-                [p for mined, some in places for p in mined.at(some)],
-            )
-    return fates
+    except BudgetExceeded:
+        return {"Lost": None, "Created": None}
+    return {
+        "Lost": _most_frequent([(change.before, change.lost) for change in judged]),
+        "Created": _most_frequent([(change.after, change.ghost) for change in judged]),
+    }
+
+
+def _most_frequent(marked: list[tuple[Mined[Any], np.ndarray]]) -> Fate:
+    shown = []
+    for mined, marks in marked:
+        shown += mined.at(lowest(np.flatnonzero(marks), -mined.counts[marks], MOST_PATTERNS))
+    return sum(marks.sum() for _, marks in marked), shown
+
+
+def _side_by_side(original: Transactions, released: Transactions, row: int) -> tuple[Any, ...]:
+    """A row's items before and after, each with whether it changed."""
+    before, after = original.marked(row) if row < len(original) else [], released.marked(row)
+    return row, [(x, x not in after) for x in before], [(x, x not in before) for x in after]
 
 
 def release_html(heading: str, problem: Problem, released: Transactions) -> str:
-    original = problem.data
-    edited = original.cells.differences(released.cells) > 0
-    edited[: len(released)] |= released.unknown.lengths > 0 if released.unknown else False
-    shown = (
-        range(len(released)) if len(released) <= MOST_ROWS else np.flatnonzero(edited)[:MOST_ROWS]
-    )
-    rows = []
-    for row in shown:
-        before, after = original.marked(row) if row < len(original) else [], released.marked(row)
-        rows.append(
-            (row, [(x, x not in after) for x in before], [(x, x not in before) for x in after])
-        )
+    edited = problem.data.cells.differences(released.cells) > 0
+    if released.unknown:
+        edited[: len(released)] |= released.unknown.lengths > 0
+    shown = np.flatnonzero(edited | (len(released) <= MOST_ROWS))[:MOST_ROWS]
     exposed = Standing.of(released, problem.patterns).minable(problem.stated)
     hidden = [pattern for pattern in problem.patterns if pattern not in exposed]
-    fates = {"Hidden": (len(hidden), hidden[:MOST_PATTERNS])} | _fates(
-        problem, released, MOST_PATTERNS
-    )
+    fates = {"Hidden": (len(hidden), hidden[:MOST_PATTERNS])} | _fates(problem, released)
     if exposed:
         fates["Still exposed"] = len(exposed), list(exposed[:MOST_PATTERNS])
-    template = _TEMPLATES.get_template("release.html")
-    return template.render(
+    return _TEMPLATES.get_template("release.html").render(
         heading=heading,
-        rows=rows,
+        rows=[_side_by_side(problem.data, released, row) for row in shown],
         n_edited=edited.sum(),
         n_rows=len(released),
         fates=fates,
@@ -80,24 +73,23 @@ def release_html(heading: str, problem: Problem, released: Transactions) -> str:
 def audit_html(audit: "Audit", *, whole_page: bool) -> str:
     table, thresholds, figures = audit.patterns, audit.thresholds, {}
     if audit.after.is_rule.any():
-        figures["The sensitive rules before and after"] = draw_plane(
-            [audit.before, audit.after], thresholds
-        )
+        plane = draw_plane([audit.before, audit.after], thresholds)
+        figures["The sensitive rules before and after"] = _embedded(plane)
     if len(table):
-        figures["Counts before, after and as predicted"] = draw_counts(
-            table[:MOST_PLOTTED], thresholds.min_count(len(audit.released))
-        )
+        counts = draw_counts(table[:MOST_PLOTTED], thresholds.min_count(len(audit.released)))
+        figures["Counts before, after and as predicted"] = _embedded(counts)
     return _TEMPLATES.get_template("audit.html").render(
         whole_page=whole_page,
         exposed=bool(audit.exposed),
-        verdict=wording.verdict(len(audit.exposed), len(table), thresholds),
+        verdict=audit.verdict,
         side_effects=wording.side_effects(audit.metrics),
         table=wording.readable(table),
         legend=wording.LEGEND,
         findings=wording.findings(table),
-        fates=_fates(audit.problem, audit.released, MOST_PATTERNS),
-        figures={
-            name: base64.b64encode(image(figure, "png")).decode()
-            for name, figure in figures.items()
-        },
+        fates=_fates(audit.problem, audit.released),
+        figures=figures,
     )
+
+
+def _embedded(figure: Figure) -> str:
+    return base64.b64encode(image(figure, "png")).decode()

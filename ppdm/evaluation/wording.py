@@ -19,11 +19,20 @@ def _shares(*values: float) -> str:
 
 
 def _return(row: Any) -> str:
-    if pd.isna(row.returns_at_support):
-        return "never"
-    return " / ".join(
-        filter(None, (_shares(row.returns_at_support), _shares(row.returns_at_confidence)))
-    )
+    shares = _shares(row.returns_at_support), _shares(row.returns_at_confidence)
+    return " / ".join(filter(None, shares)) or "never"
+
+
+def _crowd(row: Any) -> str:
+    if not row.count_after:
+        return ""
+    return "not computed" if pd.isna(row.crowd) else f"{row.crowd:,}"
+
+
+def _deviation(row: Any) -> str:
+    if pd.isna(row.deviation):
+        return ""
+    return f"{row.deviation:+.1f} stands out" if row.stands_out else f"{row.deviation:+.1f}"
 
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:
@@ -34,14 +43,8 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
             "support": _shares(row.support_before, row.support_after),
             "confidence": _shares(row.confidence_before, row.confidence_after),
             "returns at": _return(row),
-            "among": ""
-            if not row.count_after
-            else "not computed"
-            if pd.isna(row.crowd)
-            else f"{row.crowd:,}",
-            "deviation": ""
-            if pd.isna(row.deviation)
-            else f"{row.deviation:+.1f}" + " stands out" * row.stands_out,
+            "among": _crowd(row),
+            "deviation": _deviation(row),
             "relatives": str(len(row.relatives)),
         }
         for row in table.itertuples()
@@ -53,8 +56,13 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
 def findings(table: pd.DataFrame) -> list[str]:
     said = []
     for row in table.itertuples():
-        if ways := row.returns[:1] if "as it stands" in row.returns else row.returns:
+        if row.state == "exposed":
+            ways = row.returns[:1] if "as it stands" in row.returns else row.returns
             said.append(f"'{row.pattern}' is minable {', and '.join(ways)}.")
+        elif row.returns:
+            shares = filter(None, map(_shares, (row.support_set_aside, row.confidence_set_aside)))
+            how = f"{', and '.join(row.returns)}, at {' / '.join(shares)}"
+            said.append(f"'{row.pattern}' is minable {how}. Try a margin, or another algorithm.")
         if row.relatives:
             said.append(f"Near '{row.pattern}', still minable: {listed(row.relatives, 3)}.")
     return said
@@ -63,13 +71,15 @@ def findings(table: pd.DataFrame) -> list[str]:
 def side_effects(metrics: Metrics) -> str:
     if metrics["lost"] is None:
         return "Side effects: not computed, as the patterns pass the budget."
-    forced = f" {metrics['forced']:,} more held a hidden itemset, and went with it." * bool(
-        metrics["forced"]
-    )
-    lost = f"{metrics['lost']:,} of {metrics['to_keep']:,} other patterns lost"
-    return f"Side effects: {lost}, {metrics['ghost']:,} ghost.{forced}"
+    said = "Side effects: {lost:,} of {to_keep:,} other patterns lost, {ghost:,} ghost."
+    if metrics["forced"]:
+        said += " {forced:,} more held a hidden itemset, and went with it."
+    return said.format_map(metrics)
 
 
-def verdict(n_exposed: int, n_patterns: int, thresholds: object) -> str:
-    which = f"EXPOSED: {n_exposed:,} of" if n_exposed else "Hidden: none of the"
-    return f"{which} {n_patterns:,} sensitive patterns can be mined at {thresholds}."
+def verdict(n_exposed: int, n_minable_before: int, n_patterns: int, thresholds: object) -> str:
+    patterns = f"{n_patterns:,} sensitive patterns"
+    if n_exposed:
+        return f"EXPOSED: {n_exposed:,} of {patterns} can be mined at {thresholds}."
+    said = f"Hidden: none of the {patterns} can be mined at {thresholds}."
+    return said if n_minable_before else f"{said} None could before: are the thresholds right?"

@@ -31,11 +31,8 @@ class Arff:
                 words = list(map(_quoted, row))
                 if self.defaults:
                     pairs = enumerate(zip(words, self.defaults, strict=True))
-                    file.write(
-                        "{"
-                        + ",".join(f"{n} {word}" for n, (word, usual) in pairs if word != usual)
-                        + "}\n"
-                    )
+                    said = ",".join(f"{n} {word}" for n, (word, usual) in pairs if word != usual)
+                    file.write(f"{{{said}}}\n")
                 else:
                     file.write(",".join(words) + "\n")
 
@@ -46,11 +43,9 @@ def _unquoted(word: str) -> str:
 
 def _quoted(value: object) -> str:
     text = "?" if value is None else str(value)
-    return (
-        "'" + re.sub(r"(['\\])", r"\\\1", text) + "'"
-        if re.search(r"""[\s,{}%'"]""", text)
-        else text
-    )
+    if re.search(r"""[\s,{}%'"]""", text):
+        return "'{}'".format(re.sub(r"(['\\])", r"\\\1", text))
+    return text
 
 
 def read_arff(path: Path, options: Options) -> tuple[Sheet, Arff]:
@@ -58,26 +53,26 @@ def read_arff(path: Path, options: Options) -> tuple[Sheet, Arff]:
         parts = re.split(r"(?im)(^[ \t]*@data\b.*\n?)", file.read(), maxsplit=1)
     if len(parts) < 3:
         raise PpdmError("An ARFF file needs a @data line.")
-    declared = [
-        found for line in parts[0].splitlines() if (found := _ATTRIBUTE.match(line.strip()))
-    ]
+    head, mark, body = parts
+    declared = list(filter(None, (_ATTRIBUTE.match(line.strip()) for line in head.splitlines())))
     defaults = [_unquoted(re.findall(_WORD, found[2] or "0")[0]) for found in declared]
     rows, sparse = [[_unquoted(found[1]) for found in declared]], False
-    for number, line in enumerate(map(str.strip, parts[2].splitlines()), parts[0].count("\n") + 2):
-        if not line or line.startswith("%"):
-            continue
-        if sparse := line.startswith("{"):
-            said = {int(place): _unquoted(word) for place, word in _ENTRY.findall(line)}
-            row = [said.pop(place, usual) for place, usual in enumerate(defaults)] + list(
-                said.values()
-            )
-        elif re.search("""['"%]""", line):
-            row = [_unquoted(word) for word in _FIELD.findall(line)[:-1]]
-        else:
-            row = line.split(",")
-        if len(row) != len(defaults):
-            raise PpdmError(f"Line {number} has {len(row)} values for {len(defaults)} attributes.")
-        rows.append([value.strip() for value in row])
-    return Sheet.of(rows), Arff(
-        parts[0] + parts[1], list(map(_quoted, defaults)) if sparse else None, options.encoding
-    )
+    for number, line in enumerate(map(str.strip, body.splitlines()), head.count("\n") + 2):
+        if line and not line.startswith("%"):
+            row, sparse = _values(line, defaults), line.startswith("{")
+            if len(row) != len(defaults):
+                raise PpdmError(
+                    f"Line {number} has {len(row)} values for {len(defaults)} attributes."
+                )
+            rows.append([value.strip() for value in row])
+    unsaid = list(map(_quoted, defaults)) if sparse else None
+    return Sheet.of(rows), Arff(head + mark, unsaid, options.encoding)
+
+
+def _values(line: str, defaults: list[str]) -> list[str]:
+    if line.startswith("{"):
+        said = {int(place): _unquoted(word) for place, word in _ENTRY.findall(line)}
+        return [*(said.pop(place, usual) for place, usual in enumerate(defaults)), *said.values()]
+    if re.search("""['"%]""", line):
+        return [_unquoted(word) for word in _FIELD.findall(line)[:-1]]
+    return line.split(",")

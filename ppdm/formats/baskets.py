@@ -1,12 +1,14 @@
 """A basket a line: FIMI and SPMF text, and ragged or padded CSV."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ppdm.cells import Cells, places_within
 from ppdm.errors import PpdmError
 from ppdm.formats.grid import is_id_name
 from ppdm.formats.layout import Layout, item_ranks, refuse_appended, refuse_unknowns
-from ppdm.formats.sheet import BLANK, Rewrite
+from ppdm.formats.sheet import BLANK, ROWS_A_BATCH, Rewrite
 from ppdm.transactions import Transactions
 
 
@@ -21,15 +23,17 @@ class Baskets(Layout):
             self._find_columns()
         self.fixed = self.ids if self.tally is None else [*self.ids, self.tally]
         self.remarks += [f"ids in column {grid.names[place]}" for place in self.ids]
-        self.remarks += [
-            f"item counts in column {grid.names[place]}" for place in self.fixed[len(self.ids) :]
-        ]
-        cells = grid.sheet.cells
-        if len(grid.body) < cells.n_rows:
-            cells = cells.take(grid.body)
-        return self._items(
-            cells.where(~np.isin(places_within(cells.lengths), self.fixed)) if self.fixed else cells
-        )
+        if self.tally is not None:
+            self.remarks.append(f"item counts in column {grid.names[self.tally]}")
+        return self._items(self._unfixed(self._body))
+
+    @property
+    def _body(self) -> Cells:
+        cells = self.grid.sheet.cells
+        return cells if len(self.grid.body) == cells.n_rows else cells.take(self.grid.body)
+
+    def _unfixed(self, rows: Cells) -> Cells:
+        return rows.where(~np.isin(places_within(rows.lengths), self.fixed)) if self.fixed else rows
 
     def _read_item_names(self) -> None:
         sheet = self.grid.sheet
@@ -40,30 +44,27 @@ class Baskets(Layout):
         self.aliases = {parts[1]: parts[2].strip() for parts in named if len(parts) == 3}
 
     def _find_columns(self) -> None:
-        grid, sample = self.grid, self.grid.sample
-        filled = sample != ""
-        used = np.flatnonzero(filled.any(axis=0))
-        for place in dict.fromkeys([*used[:3], *used[-1:]] if len(used) > 1 else ()):
-            apart = set(sample[:, place]).isdisjoint(np.delete(sample, place, axis=1).ravel())
-            unique = apart and grid.is_unique(place) and len(set(sample.ravel())) < filled.sum()
-            named = grid.header is not None and is_id_name(grid.heading(place))
-            numbered = len(sample) >= 20 or all(
-                any(map(str.isdigit, text)) for text in sample[:, place]
-            )
-            if (
-                not self.options.id
-                and filled[:, place].all()
-                and (named or (unique and numbered and place == used[0]))
-            ):
-                self.ids.append(int(place))
+        grid, filled = self.grid, self.grid.sample != ""
+        used = grid.used
+        outer = list(dict.fromkeys(used[:3] + used[-1:]))
+        if len(used) > 1 and not self.options.id:
+            self.ids = [place for place in outer if self._is_id(place, is_first=place == used[0])]
         counts = filled.sum(axis=1) - len(self.ids) - 1
-        for place in (*used[:3], *used[-1:]):
-            if (
-                place not in self.ids
-                and list(sample[:, place]) == list(map(str, counts))
-                and (grid.header or len(set(counts)) > 2)
-            ):
-                self.tally = int(place)
+        if grid.header or len(set(counts)) > 2:
+            for place in outer:
+                if place not in self.ids and list(grid.sample[:, place]) == list(map(str, counts)):
+                    self.tally = place
+
+    def _is_id(self, place: int, *, is_first: bool) -> bool:
+        grid, sample, column = self.grid, self.grid.sample, self.grid.sample[:, place]
+        if (column == "").any():
+            return False
+        if grid.header is not None and is_id_name(grid.heading(place)):
+            return True
+        apart = set(column).isdisjoint(np.delete(sample, place, axis=1).ravel())
+        items_recur = len(set(sample.ravel())) < int(np.count_nonzero(sample != ""))
+        numbered = len(sample) >= 20 or all(any(map(str.isdigit, text)) for text in column)
+        return is_first and grid.is_unique(place) and apart and items_recur and numbered
 
     def rewrite(
         self, original: Transactions, released: Transactions, rng: np.random.Generator
@@ -71,21 +72,27 @@ class Baskets(Layout):
         refuse_unknowns(released)
         if len(released) > len(original) and self.ids:
             raise refuse_appended("their ids")
-        grid, rewrite = self.grid, Rewrite(self.grid.sheet)
-        lengths = grid.sheet.cells.lengths[grid.body]
-        padded = (
-            len(set(original.cells.lengths[:1000])) > 1 and (lengths == lengths[0]).all()
-        ) or self.container.suffix == ".parquet"
+        grid, rewrite, padded = self.grid, Rewrite(self.grid.sheet), self._is_padded(original)
         edited = np.flatnonzero(original.cells.differences(released.cells) + padded)
-        old = grid.sheet.cells.take(grid.body[np.minimum(edited, len(original) - 1)])
-        items = self._new_items(old, edited, original, released, rng)
+        parts = []
+        for rows in np.array_split(edited, 1 if padded else len(edited) // ROWS_A_BATCH + 1):
+            old = grid.sheet.cells.take(grid.body[np.minimum(rows, len(original) - 1)])
+            items = self._new_items(old, rows, original, released, rng)
+            parts.append(self._laid_out(old, items, padded, rewrite))
+        rewrite.put(grid.body, edited, Cells.stacked(*parts), rng)
+        return rewrite
 
-        # Every row ends in the same number of empty cells as it did, or else at the same width.
-        last = np.zeros(old.n_rows, int)
-        np.maximum.at(
-            last, old.rows, (places_within(old.lengths) + 1) * grid.sheet.is_filled[old.codes]
-        )
-        margin = int((grid.sample != "").any(axis=0).argmax())
+    def _is_padded(self, original: Transactions) -> bool:
+        baskets_differ = len(set(original.cells.lengths[:1000])) > 1
+        lines_differ = np.ptp(self.grid.sheet.cells.lengths[self.grid.body]) > 0
+        return (baskets_differ and not lines_differ) or self.container.suffix == ".parquet"
+
+    def _laid_out(self, old: Cells, items: Cells, padded: bool, rewrite: Rewrite) -> Cells:
+        """Every row ends in the same number of empty cells as it did, or else at the same width."""
+        grid, last = self.grid, np.zeros(old.n_rows, int)
+        ends = (places_within(old.lengths) + 1) * grid.sheet.is_filled[old.codes]
+        np.maximum.at(last, old.rows, ends)
+        margin = min(grid.used, default=0)
         needed = items.lengths + len(self.fixed) + margin
         widths = needed + (old.lengths - last) * (items.lengths > 0)
         if padded:
@@ -94,45 +101,44 @@ class Baskets(Layout):
             if needed.max() > widths[0]:
                 raise PpdmError("An added item would need a column that the file does not have.")
 
-        new = Cells.from_lengths(widths, np.full(widths.sum(), BLANK))
+        new = Cells.from_lengths(widths, np.full(widths.sum(), BLANK, np.int32))
         slots = np.setdiff1d(np.arange(margin, needed.max(initial=0) + grid.width), self.fixed)
         new.codes[new.starts[items.rows] + slots[places_within(items.lengths)]] = items.codes
         for place in self.ids:
             new.codes[new.starts[:-1] + place] = old.codes[old.starts[:-1] + place]
         if self.tally is not None:
             new.codes[new.starts[:-1] + self.tally] = rewrite.coded(items.lengths)
-        rewrite.put(grid.body, edited, new, rng)
-        return rewrite
+        return new
 
     def _new_items(
         self,
         old: Cells,
-        edited: np.ndarray,
+        rows: np.ndarray,
         original: Transactions,
         released: Transactions,
         rng: np.random.Generator,
     ) -> Cells:
         """The values of each edited row: those that stay, with added ones where they belong."""
-        old = self._item_cells(old)
-        rows = edited[old.rows]
-        kept = old.where(released.cells.has(rows, self.item_of[old.codes]) & (rows < len(original)))
-        added = released.cells.minus(original.cells).take(edited)
+        now, old = released.cells.take(rows), self._item_cells(old)
+        was_there = rows[old.rows] < len(original)
+        kept = old.where(now.has(old.rows, self.item_of[old.codes]) & was_there)
+        added = now.minus(original.cells.take(rows[rows < len(original)]))
         if not len(added.codes):
             return kept
-        every = self._item_cells(self.grid.sheet.cells.take(self.grid.body))
-        ranks = item_ranks(Cells(every.starts, self.item_of[every.codes]), len(original.labels))
-        rows, values = (
-            np.r_[kept.rows, added.rows],
-            np.r_[kept.codes, self._spellings(original)[added.codes]],
-        )
-        if ranks is None:
+        owners = np.r_[kept.rows, added.rows]
+        values = np.r_[kept.codes, self._spellings[added.codes]]
+        if self._ranks is None:
             places = np.r_[places_within(kept.lengths), rng.uniform(-1, kept.lengths[added.rows])]
         else:
-            places = ranks[self.item_of[values]]
+            places = self._ranks[self.item_of[values]]
         order = np.argsort(places, kind="stable")
-        return Cells.from_pairs(rows[order], values[order], len(edited))
+        return Cells.from_pairs(owners[order], values[order], len(rows))
+
+    @cached_property
+    def _ranks(self) -> np.ndarray | None:
+        every = self._item_cells(self._body)
+        return item_ranks(Cells(every.starts, self.item_of[every.codes]), self.n_items)
 
     def _item_cells(self, rows: Cells) -> Cells:
-        return rows.where(
-            (self.item_of[rows.codes] >= 0) & ~np.isin(places_within(rows.lengths), self.fixed)
-        )
+        rows = self._unfixed(rows)
+        return rows.where((self.item_of >= 0)[rows.codes])

@@ -9,6 +9,7 @@ from ppdm.cells import Cells
 from ppdm.errors import PpdmError
 from ppdm.formats.grid import NO, YES, is_id_name
 from ppdm.formats.layout import Layout, refuse_appended
+from ppdm.formats.numerals import Numerals
 from ppdm.formats.sheet import BLANK, Rewrite
 from ppdm.tables import from_table
 from ppdm.transactions import Transactions
@@ -33,23 +34,15 @@ class Columns(Layout):
         self.flags = [place for place in mined if is_flag[place] and options.format == "onehot"]
         ones = self.is_yes[grid.matrix[:, self.flags]]
         rest = [place for place in mined if place not in self.flags]
-        self.tallies = [
-            p
-            for p in rest
-            if self.flags and (grid.numbers(grid.matrix[:, p]) == ones.sum(axis=1)).all()
-        ]
+        self.tallies = [place for place in rest if self.flags and self._is_tally(place, ones)]
         rest = [place for place in rest if place not in self.tallies]
         if len(set(names := [grid.names[place] for place in self.flags])) < len(names):
             raise PpdmError(f"Two columns are named {max(names, key=names.count)!r}.")
 
-        def cells(marked: np.ndarray) -> Cells:
-            rows, columns = np.nonzero(marked)
-            return Cells.from_pairs(rows, columns, len(marked))
-
-        unknown = (
-            cells(~grid.sheet.is_filled[grid.matrix[:, self.flags]]) if options.unknowns else None
-        )
-        flags = Transactions.from_codes(names, cells(ones), unknown)
+        unknown = None
+        if options.unknowns:
+            unknown = Cells.from_marks(~grid.sheet.is_filled[grid.matrix[:, self.flags]])
+        flags = Transactions.from_codes(names, Cells.from_marks(ones), unknown)
         if options.format == "onehot" and not (rest and mixed):
             for place in rest:
                 row = (self.is_yes | self.is_no)[grid.matrix[:, place]].argmin()
@@ -70,18 +63,17 @@ class Columns(Layout):
         among_flags = self.options.format == "onehot" and self.container.suffix != ".arff"
         return among_flags and not is_flag and (place == 0 or not grid.sample[0, place].isdecimal())
 
+    def _is_tally(self, place: int, ones: np.ndarray) -> bool:
+        numbers = Numerals(self.grid.sheet, self.grid.matrix[:, place]).numbers
+        return bool((numbers == ones.sum(axis=1)).all())
+
     def _table(self, places: list[int], flags: Transactions | None) -> Transactions:
         grid, options = self.grid, self.options
-        frame = pd.DataFrame(
-            grid.sheet.texts[grid.matrix[:, places]],
-            columns=[grid.names[p] for p in places],
-            dtype=object,
-        )
+        texts, names = grid.sheet.texts[grid.matrix[:, places]], [grid.names[p] for p in places]
+        bins = options.bins or {}
         data = from_table(
-            frame,
-            bins={
-                grid.names[grid.place(name)]: bins for name, bins in (options.bins or {}).items()
-            },
+            pd.DataFrame(texts, columns=names, dtype=object),
+            bins={grid.names[grid.place(name)]: bins[name] for name in bins},
             ignore=[grid.names[place] for place in self.ids],
             flags=flags,
             unknowns=options.unknowns,
@@ -94,16 +86,13 @@ class Columns(Layout):
         self, original: Transactions, released: Transactions, rng: np.random.Generator
     ) -> Rewrite:
         grid, rewrite = self.grid, Rewrite(self.grid.sheet)
-        if len(released) > len(original) and any(
-            (grid.sample[:, place] != "").any() for place in self.ids
-        ):
+        if len(released) > len(original) and set(self.ids) & set(grid.used):
             raise refuse_appended("their ids")
         matrix = np.pad(grid.matrix, ((0, len(released) - len(original)), (0, 0)))
         for name, rows, donors in original.table.changes(released) if original.table else ():
             place = grid.names.index(name)
-            matrix[rows, place] = np.where(
-                donors < 0, self._usual(~grid.sheet.is_filled, place), grid.matrix[donors, place]
-            )
+            blank = self._usual(~grid.sheet.is_filled, place)
+            matrix[rows, place] = np.where(donors < 0, blank, grid.matrix[donors, place])
         if self.flags:
             self._set_flags(matrix, original, released)
         for place in self.tallies:
@@ -117,10 +106,8 @@ class Columns(Layout):
     ) -> None:
         grid, filled = self.grid, self.grid.sheet.is_filled
         n_items = len(original.labels)
-        gone, come = (
-            one.cells.minus(other.cells).transposed(n_items)
-            for one, other in ((original, released), (released, original))
-        )
+        gone = original.cells.minus(released.cells).transposed(n_items)
+        come = released.cells.minus(original.cells).transposed(n_items)
         blocked = released.unknown and released.unknown.transposed(n_items)
         for place in self.flags:
             item = original.code_of[grid.names[place]]
@@ -130,9 +117,7 @@ class Columns(Layout):
                 matrix[rows, place] = self._usual(self.is_yes, place)
             if blocked and len(rows := blocked.row(item)):
                 if not filled[self._usual(self.is_no, place)]:
-                    raise PpdmError(
-                        "In this file a blank means absent, so it cannot hold an unknown cell."
-                    )
+                    raise PpdmError("In this file a blank means absent, so it cannot mean unknown.")
                 matrix[rows, place] = self._usual(~filled, place)
 
     def _usual(self, kind: np.ndarray, place: int) -> int:

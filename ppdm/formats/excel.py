@@ -42,13 +42,19 @@ def read_excel(path: Path, options: Options) -> tuple[Sheet, Excel]:
         book = openpyxl.load_workbook(file, read_only=True, data_only=True)
         for page in book.worksheets:
             page.reset_dimensions()  # some programs state a wrong size, which would cut rows off
-        titles = [
-            page.title
-            for page in book.worksheets
-            if any(v is not None for row in page.values for v in row)
-        ]
+        titles = [page.title for page in book.worksheets if _holds_anything(page)]
         if options.sheet is None and len(titles) != 1:
             raise PpdmError(f"The sheets with data are {titles}. Name one with --sheet.")
         if (title := options.sheet or titles[0]) not in titles:
             raise unknown("sheet", title, titles)
         return Sheet.of(book[title].values), Excel(title)
+
+
+def _holds_anything(page: Any) -> bool:
+    return any(value is not None for row in page.values for value in row)
+
+
+def has_hidden_rows(path: Path, title: str) -> bool:
+    import openpyxl
+
+    return any(row.hidden for row in openpyxl.load_workbook(path)[title].row_dimensions.values())

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from ppdm.errors import PpdmError, unknown
 from ppdm.formats.sheet import Sheet
@@ -13,6 +12,7 @@ from ppdm.formats.sheet import Sheet
 _SAMPLE_ROWS = 2000
 YES = {"1", "1.0", "1,0", "true", "t", "yes", "y", "x", "wahr", "vrai", "verdadero", "vero", "ja"}
 NO = {"", "0", "0.0", "0,0", "false", "f", "no", "n", "falsch", "faux", "falso", "nein"}
+_FIGURE = re.compile(r"-?\d[\d.,]*")
 _NUMBER = r"(?:id|no|nr|num|number|key)?"
 BASKET_NAME = re.compile(
     rf"(?:transactions?|trans|txn|tx|t|order|invoice|basket|receipt|ticket|bill){_NUMBER}|id"
@@ -63,6 +63,16 @@ class Grid:
         rows = self.body[: max(20, min(_SAMPLE_ROWS, 2_000_000 // self.width))]
         return self.sheet.texts[self.sheet.matrix(rows, self.width)]
 
+    @cached_property
+    def used(self) -> list[int]:
+        """The places of the columns that hold anything."""
+        return np.flatnonzero((self.sample != "").any(axis=0)).tolist()
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        """The places of the columns that hold a number in every row."""
+        return [p for p in self.used if all(map(_FIGURE.fullmatch, set(self.sample[:, p])))]
+
     def place(self, name: object) -> int:
         """The column with this name, in any letter case, or with this number."""
         for names in (self.names, [each.casefold() for each in self.names]):
@@ -94,20 +104,13 @@ class Grid:
     def is_flag(self, place: int) -> bool:
         return {text.casefold() for text in set(self.sample[:, place])} <= YES | NO
 
-    def numbers(self, codes: np.ndarray) -> np.ndarray:
-        used, places = pd.factorize(codes)[::-1]
-        return pd.to_numeric(self.sheet.texts[used], errors="coerce")[places]
-
     @cached_property
     def looks_like_baskets(self) -> bool:
         """Rows that end at different places, or columns that draw on one stock of values."""
         filled = self.sample != ""
         lengths = self.sheet.cells.lengths[self.body[: len(filled)]]
         gaps = (~filled[:, :-1] & filled[:, 1:])[:, filled.any(axis=0).argmax() :].any(axis=1)
-        repeats = [
-            len(set(row) - {""}) < n
-            for row, n in zip(self.sample.tolist(), filled.sum(axis=1), strict=True)
-        ]
+        repeats = [len(set(row) - {""}) for row in self.sample.tolist()] < filled.sum(axis=1)
         stocks = [set(column) - {""} for column in self.sample.T.tolist()]
         shared = sum(map(len, stocks)) > len(set().union(*stocks))
         uneven = len(set(lengths)) > 1 or len(set(filled.sum(axis=1))) > 1

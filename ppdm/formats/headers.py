@@ -18,7 +18,7 @@ def grid_of(sheet: Sheet, options: Options, *, spaced: bool) -> Grid:
     cells = sheet.cells
     if cells.lengths.max(initial=0) > LONGEST_ROW:
         raise PpdmError(f"A line holds over {LONGEST_ROW:,} values. Are line breaks missing?")
-    has_data = cells.count_where(sheet.is_filled) > 0
+    has_data = cells.count_where(sheet.is_filled & ~_are_fences(sheet)) > 0
     blank = ~has_data
     if spaced:
         comment = np.array([text.startswith(COMMENT_MARKS) for text in sheet.texts])
@@ -30,15 +30,22 @@ def grid_of(sheet: Sheet, options: Options, *, spaced: bool) -> Grid:
     first, body = int(rows[n_titles]), rows[n_titles + has_header :]
     if not len(body):
         raise PpdmError("There is a header, but no data under it.")
-    last = [text for text in sheet.row(body[-1]) if text]
-    if has_header and plain(last[0]) in _TOTALS and all(text[-1].isdigit() for text in last[1:]):
+    label, *figures = filter(None, sheet.row(body[-1]))
+    if has_header and plain(label) in _TOTALS and all(text[-1].isdigit() for text in figures):
+        raise PpdmError(f"Line {body[-1] + 1} holds totals, which would show the edits. Remove it.")
+    if len(rows) == 1 and not spaced and options.header is None and not options.format:
         raise PpdmError(
-            f"Line {body[-1] + 1} holds totals, which would give the edits away. Remove it."
+            "It has one line. Is the data missing? If that is a basket, give --no-header."
         )
     blank[: first + has_header] = False
     if options.keep_empty:
         body, blank = np.union1d(body, np.flatnonzero(blank)), blank[:0]
     return Grid(sheet, sheet.row(first) if has_header else None, body, first, int(blank.sum()))
+
+
+def _are_fences(sheet: Sheet) -> np.ndarray:
+    """Marks the values that open or close a block of code, in text that was pasted."""
+    return np.array([text.startswith("```") for text in sheet.texts])
 
 
 class _Top:
@@ -76,11 +83,9 @@ class _Top:
         numeric = ["".join(line).isdecimal() for line in self.lines]
         n_titles = numeric.index(True) if any(numeric) else 0
         words = np.array([bool(text) and not text.isdecimal() for text in self.sheet.texts])
-        return (
-            n_titles * (not self.sheet.cells.count_where(words)[self.rows[n_titles:]].any())
-            if n_titles
-            else 0
-        )
+        if n_titles and self.sheet.cells.count_where(words)[self.rows[n_titles:]].any():
+            return 0
+        return n_titles
 
     def _titles_above_baskets(self) -> int:
         """A title looks like a basket of one rare item, unless a blank line or a # marks it."""
@@ -99,30 +104,33 @@ class _Top:
     def _is_header(self, place: int) -> bool:
         options, names, fresh = self.options, self.lines[place], self.fresh[place]
         grid = Grid(self.sheet, self.sheet.row(self.rows[place]), self.rows[place + 1 :])
-        n_used = int((grid.sample != "").any(axis=0).sum())
+        n_used = len(grid.used)
         spans = len(names) >= max(n_used - 1, min(n_used, 2))  # an index column may have no name
         if options.item is not None and not str(options.item).isdecimal():
             return str(options.item).strip().casefold() in map(str.casefold, names)
-        if options.format == "fimi" or (
-            self.spaced and not options.format and len(names) != n_used
-        ):
+        is_ragged_text = self.spaced and not options.format and len(names) != n_used
+        if options.format == "fimi" or is_ragged_text:
             return False
 
         n_flags = sum(map(grid.is_flag, range(grid.width)))
         if spans and n_flags > grid.width / 2 and not set(map(str.casefold, names)) <= YES | NO:
             return (fresh and n_flags == grid.width) or not grid.looks_like_baskets
         if options.header or options.format in ("long", "onehot", "table"):
-            n_recurring = sum(
-                grid.heading(p) in grid.sample[:, p] for p in range(grid.width) if grid.heading(p)
-            )
+            named = filter(grid.heading, range(grid.width))
+            n_recurring = sum(grid.heading(place) in grid.sample[:, place] for place in named)
             return spans and (bool(options.header) or n_recurring <= len(names) // 4)
         if not fresh:
             return False
         kinds = (ID_NAME, ITEM_NAME, SLOT_NAME)
-        if 2 * sum(any(kind.fullmatch(plain(name)) for kind in kinds) for name in names) >= len(
-            names
-        ):
+        n_usual = sum(any(kind.fullmatch(plain(name)) for kind in kinds) for name in names)
+        if 2 * n_usual >= len(names):
             return spans or grid.looks_like_baskets
+        if (
+            spans
+            and len(grid.body) > 1
+            and any(grid.heading(p)[:1].isalpha() for p in grid.numeric)
+        ):
+            return True
         if "".join(names).isdecimal():  # pandas numbers the columns that have no names
             return spans and not self.spaced and names == list(map(str, range(max(len(names), 3))))
         n_values = len(set(grid.sample.ravel()))

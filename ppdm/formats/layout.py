@@ -1,10 +1,12 @@
 """What a reader leaves behind for its writer."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from ppdm.cells import Cells
 from ppdm.errors import PpdmError
@@ -34,11 +36,16 @@ class Layout:
     def summary(self, data: Transactions) -> str:
         grid = self.grid
         remarks = [f"{len(data):,} rows", f"{len(data.labels):,} items", *self.remarks]
-        remarks += ["a header"] * bool(grid.header and self.options.format == "baskets")
-        remarks += [f"{grid.n_titles:,} lines above the data skipped"] * bool(grid.n_titles)
-        remarks += [f"{grid.n_blank:,} blank lines skipped"] * bool(grid.n_blank)
+        if grid.header and self.options.format == "baskets":
+            remarks.append("a header")
+        if grid.n_titles:
+            remarks.append(f"{grid.n_titles:,} lines above the data skipped")
+        if grid.n_blank:
+            remarks.append(f"{grid.n_blank:,} blank lines skipped")
         name = self.source and self.source.name
-        return f"Read {name} as {self.options.format}: {', '.join(remarks)}."
+        lines = [f"Read {name} as {self.options.format}: {', '.join(remarks)}."]
+        lines += [f"  {column}: {bins}" for column, bins in (self.options.bins or {}).items()]
+        return "\n".join(lines)
 
     def _items(self, values: Cells) -> Transactions:
         """Rows of the sheet's values as transactions. Sets `item_of`, from value to item or -1."""
@@ -48,12 +55,14 @@ class Layout:
             labels = [label.lower() for label in labels]
         data = Transactions.from_codes(labels, values)
         self.item_of = np.array([data.code_of.get(label, -1) for label in labels], np.int32)
+        self.n_items = len(data.labels)
         return data
 
-    def _spellings(self, original: Transactions) -> np.ndarray:
+    @cached_property
+    def _spellings(self) -> np.ndarray:
         """For each item, the value that the file most often has for it."""
         by_use = np.argsort(self.grid.sheet.cells.tally(len(self.item_of)), kind="stable")
-        spelling = np.zeros(len(original.labels) + 1, np.int32)
+        spelling = np.zeros(self.n_items + 1, np.int32)
         spelling[self.item_of[by_use]] = by_use
         return spelling[:-1]
 
@@ -67,20 +76,20 @@ def refuse_unknowns(released: Transactions) -> None:
 
 
 def refuse_appended(reason: str) -> PpdmError:
-    return PpdmError(
-        f"Appended rows would stand out by {reason}. Choose an algorithm that edits rows."
-    )
+    return PpdmError(f"Appended rows would stand out by {reason}. Choose an algorithm that edits.")
 
 
 def item_ranks(rows: Cells, n_items: int) -> np.ndarray | None:
     """An order of the items that every row follows, if there is one. An added item must too."""
-    follows = np.ones(len(rows.codes), bool)
-    follows[rows.starts[:-1][rows.lengths > 0]] = False
-    earlier, later = rows.codes[np.flatnonzero(follows) - 1], rows.codes[follows]
+    follows = np.ones(len(rows.codes) + 1, bool)
+    follows[rows.starts] = False
+    earlier, later = rows.codes[follows[1:]], rows.codes[follows[:-1]]
     if (earlier <= later).all():
         return np.arange(n_items)
     sorter = TopologicalSorter[int](dict.fromkeys(range(n_items), ()))
-    for pair in np.unique((earlier.astype(np.int64) * n_items + later)[earlier != later]).tolist():
+    for pair in np.sort(
+        pd.unique((earlier * np.int64(n_items) + later)[earlier != later])
+    ).tolist():
         sorter.add(pair % n_items, pair // n_items)
     try:
         return np.argsort(list(sorter.static_order()))

@@ -31,9 +31,8 @@ class Options:
     def __post_init__(self) -> None:
         ids = [self.id] if isinstance(self.id, str | int) else self.id or ()
         sep = _SEPARATOR_NAMES.get(str(self.sep).lower(), self.sep)
-        vars(self).update(
-            id=tuple(map(str, ids)), sep=sep, format=self.format and self.format.lower()
-        )
+        shape = self.format and self.format.lower()
+        vars(self).update(id=tuple(map(str, ids)), sep=sep, format=shape)
         if self.format not in (None, *FORMATS):
             raise unknown("format", self.format, FORMATS)
         if self.case not in (None, "fold", "keep"):

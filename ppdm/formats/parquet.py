@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from ppdm.cells import Cells
@@ -21,14 +22,11 @@ class Parquet:
         from pyarrow import parquet
 
         codes = np.concatenate([batch.codes for batch in rewrite.batches()])
-        columns = []
-        for field, column in zip(
-            self.schema, codes.reshape(-1, len(self.schema))[1:].T, strict=True
-        ):
-            used, places = np.unique(column, return_inverse=True)
-            columns.append(
-                pa.array([rewrite.values[code] for code in used], field.type).take(places)
-            )
+        body, columns = codes.reshape(-1, len(self.schema))[1:], []
+        for place, field in enumerate(self.schema):
+            places, used = pd.factorize(body[:, place])
+            values = pa.array([rewrite.values[code] for code in used.tolist()], field.type)
+            columns.append(values.take(places))
         parquet.write_table(pa.table(columns, names=self.schema.names), path)
 
 
@@ -50,5 +48,4 @@ def sheet_of(table: pa.Table) -> tuple[Sheet, Parquet]:
         encoded = plain.dictionary_encode(null_encoding="encode")
         matrix[:, place] = len(values) + np.r_[0, 1 + encoded.indices.to_numpy()]
         values += [name, *encoded.dictionary.to_pylist()]
-    cells = Cells.from_lengths(np.full(len(matrix), table.num_columns), matrix.ravel())
-    return Sheet(values, cells), Parquet(pa.schema(fields))
+    return Sheet(values, Cells.from_matrix(matrix)), Parquet(pa.schema(fields))

@@ -1,6 +1,7 @@
 """From a file of any shape to `Transactions`."""
 
 import gzip
+import os
 import zlib
 from dataclasses import fields, replace
 from pathlib import Path
@@ -9,7 +10,7 @@ from zipfile import BadZipFile
 
 from pyarrow import ArrowException
 
-from ppdm.errors import PpdmError, unknown
+from ppdm.errors import PpdmError, concerning, unknown
 from ppdm.formats.arff import read_arff
 from ppdm.formats.baskets import Baskets
 from ppdm.formats.columns import Columns
@@ -33,6 +34,9 @@ LAYOUTS: dict[Any, type[Layout]] = {
     "table": Columns,
 }
 
+_DAMAGED = (ArrowException, BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, LookupError)
+_LEARNT = ("format", "id", "item", "bins", "case", "encoding")
+
 
 def suffix_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
@@ -45,15 +49,21 @@ def read(path: str | Path, **options: Any) -> Transactions:
     `encoding`, `header`, `skip`, `sheet`, `bins`, `case`, `unknowns` and `keep_empty`. None is
     needed where the shape is plain; where it is not, the error says which to give.
     """
+    if not isinstance(path, str | os.PathLike):
+        raise PpdmError("ppdm.read takes a file's path. For data in memory, see ppdm.Transactions.")
     path, known = Path(path).expanduser(), [field.name for field in fields(Options)]
     for name in options.keys() - known:
         raise unknown("option", name, known)
     settings = Options(**options)
+    sheet, container = open_sheet(path, settings)
+    with concerning(path.name):
+        return parse(sheet, container, settings, path.resolve())
+
+
+def open_sheet(path: Path, options: Options) -> tuple[Sheet, Container]:
     check_readable(path)
-    try:
-        return parse(*_open(path, settings), settings, path.resolve())
-    except PpdmError as error:
-        raise PpdmError(f"{path.name}: {error}") from None
+    with concerning(path.name):
+        return _open(path, options)
 
 
 def _open(path: Path, options: Options) -> tuple[Sheet, Container]:
@@ -73,14 +83,7 @@ def _open(path: Path, options: Options) -> tuple[Sheet, Container]:
             f"It is not {options.encoding or 'UTF-8'} text. Give --encoding: Windows programs "
             "often write cp1252, and Excel's Unicode text is utf-16."
         ) from None
-    except (
-        ArrowException,
-        BadZipFile,
-        gzip.BadGzipFile,
-        zlib.error,
-        EOFError,
-        LookupError,
-    ) as error:
+    except _DAMAGED as error:
         raise PpdmError(f"It cannot be read: {error}.") from None
 
 
@@ -119,9 +122,6 @@ def read_like(original: Transactions, path: str | Path, **options: Any) -> Trans
     """Read a release with what was learnt from its original, if the files are of one kind."""
     layout = original.layout
     if layout and layout.source and suffix_of(layout.source) == suffix_of(Path(path)):
-        learnt = {
-            name: getattr(layout.options, name)
-            for name in ("format", "id", "item", "bins", "case", "encoding")
-        }
+        learnt = {name: getattr(layout.options, name) for name in _LEARNT}
         options = learnt | {name: value for name, value in options.items() if name != "bins"}
     return read(path, **options)

@@ -13,7 +13,7 @@ from ppdm.tables import BLANKS
 from ppdm.transactions import as_label
 
 BLANK = 0  # the code of a missing cell
-_ROWS_A_BATCH = 200_000
+ROWS_A_BATCH = 200_000
 
 
 @dataclass
@@ -64,20 +64,22 @@ class Rewrite:
     def __post_init__(self) -> None:
         self.values, self.order = list(self.sheet.values), np.arange(self.sheet.cells.n_rows)
 
-    def coded(self, values: np.ndarray) -> np.ndarray:
-        distinct, places = np.unique(values, return_inverse=True)
-        self.values += distinct.tolist()
-        return places + len(self.values) - len(distinct)
+    def appended(self, values: Iterable[Any]) -> np.ndarray:
+        """The codes of some new values."""
+        first = len(self.values)
+        self.values += values
+        return np.arange(first, len(self.values))
+
+    def coded(self, numbers: np.ndarray) -> np.ndarray:
+        distinct, places = np.unique(numbers, return_inverse=True)
+        return self.appended(distinct.tolist())[places]
 
     def _stored(self, rows: Cells | np.ndarray) -> np.ndarray:
         if isinstance(rows, np.ndarray):
-            rows = Cells.from_lengths(np.full(len(rows), rows.shape[1]), rows.ravel())
+            rows = Cells.from_matrix(rows)
         first = self.sheet.cells.n_rows + self.new.n_rows
         self.new = Cells.stacked(self.new, rows) if self.new.n_rows else rows
         return first + np.arange(rows.n_rows)
-
-    def replace(self, numbers: np.ndarray, rows: Cells | np.ndarray) -> None:
-        self.order[numbers] = self._stored(rows)
 
     def put(
         self,
@@ -101,8 +103,8 @@ class Rewrite:
 
     def batches(self) -> Iterator[Cells]:
         n_old = self.sheet.cells.n_rows
-        for start in range(0, len(self.order), _ROWS_A_BATCH):
-            numbers = self.order[start : start + _ROWS_A_BATCH]
+        for start in range(0, len(self.order), ROWS_A_BATCH):
+            numbers = self.order[start : start + ROWS_A_BATCH]
             old = numbers < n_old
             kept, new = self.sheet.cells.take(numbers[old]), self.new.take(numbers[~old] - n_old)
             both = Cells.stacked(kept, new)

@@ -9,13 +9,13 @@ from ppdm.paths import atomic
 
 _FORMULA = r"^('*(?:[=+@\t\r]|-(?![\d.e, -]+$)))"
 
+_GUARDED = _FORMULA.replace("^", "^'", 1)
+
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
     """Text that would run as a formula gets an apostrophe before it."""
-    words = {
-        name: frame[name].astype(object) for name in frame.select_dtypes(exclude=["number", "bool"])
-    }
-    guarded = {name: column.replace(_FORMULA, r"'\1", regex=True) for name, column in words.items()}
+    words = frame.select_dtypes(exclude=["number", "bool"]).astype(object)
+    guarded = {name: words[name].replace(_FORMULA, r"'\1", regex=True) for name in words}
     with atomic(path) as scratch:
         frame.assign(**guarded).to_csv(scratch, index=False, lineterminator="\n")
 
@@ -23,14 +23,7 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
 def read_csv(path: Path, text: Callable[[str], bool]) -> pd.DataFrame:
     """`text` picks the columns that are never numbers."""
     types = dict.fromkeys(filter(text, pd.read_csv(path, nrows=0).columns), "str")
-    frame = pd.read_csv(
-        path,
-        dtype=types,
-        keep_default_na=False,
-        na_values=[""],
-        low_memory=False,
-    )
+    frame = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=[""], low_memory=False)
     words = frame.select_dtypes("str")
-    return frame.assign(
-        **{name: words[name].replace("^'" + _FORMULA[1:], r"\1", regex=True) for name in words}
-    ).copy()
+    unguarded = {name: words[name].replace(_GUARDED, r"\1", regex=True) for name in words}
+    return frame.assign(**unguarded).copy()

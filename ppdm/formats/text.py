@@ -69,18 +69,16 @@ def read_delimited(path: Path, options: Options, suffix: str) -> tuple[Sheet, Te
         unquoted = re.sub(r'"[^"]*"', "x", start)
         gap = " " if sep != " " and 0 < unquoted.count(sep) == unquoted.count(sep + " ") else ""
         sheet = _gathered(_batches(file, start, sep, gap))
-        newline = getattr(file, "newlines", None)
-    return sheet, Text(
-        sep, gap, newline if isinstance(newline, str) else "\n", options.encoding, lead[0]
-    )
+        seen = getattr(file, "newlines", None)
+    newline = seen if isinstance(seen, str) else "\n"
+    return sheet, Text(sep, gap, newline, options.encoding, lead[0])
 
 
 def separator_of(sample: str) -> str | None:
     """The separator that splits the lines evenly or, failing that, the one in most lines."""
     lines = [line for line in re.sub(r'"[^"]*"', "x", sample).splitlines() if line.strip()]
-    lines = [
-        line.rstrip("\t ") or line for line in lines if not line.startswith(COMMENT_MARKS)
-    ] or lines
+    uncommented = [line for line in lines if not line.startswith(COMMENT_MARKS)]
+    lines = [line.rstrip("\t ") for line in uncommented] or lines
     if len(lines) > 5 and all(re.fullmatch(r"[\d ]+", line) for line in lines[3:]):
         return None  # whatever the title above them holds
     counts = {sep: Counter(line.count(sep) for line in lines if sep in line) for sep in _SEPARATORS}
@@ -100,12 +98,8 @@ def _separator(sample: str, format: str | None, suffix: str) -> str:
         return sep
     if format == "baskets":
         return ","
-    if (
-        suffix in (".csv", ".tsv")
-        and not format
-        and re.search(r"\S +\S", sample)
-        and re.search(r"[^\d\s]", sample)
-    ):
+    has_spaced_words = re.search(r"\S +\S", sample) and re.search(r"[^\d\s]", sample)
+    if suffix in (".csv", ".tsv") and not format and has_spaced_words:
         raise PpdmError(
             "No separator was found. Give --format fimi if spaces split the items, "
             "--format baskets if each line is one item, or --sep."
@@ -120,14 +114,11 @@ def _batches(file: IO[str], text: str, sep: str, gap: str) -> Iterator[pa.ListAr
         if sep == " ":
             yield pc.utf8_split_whitespace(lines)
         else:
-            yield pc.split_pattern(
-                pc.replace_substring(lines, sep + gap, sep) if gap else lines, sep
-            )
+            tight = pc.replace_substring(lines, sep + gap, sep) if gap else lines
+            yield pc.split_pattern(tight, sep)
         text = file.read(_CHARACTERS_A_BATCH) + file.readline()
-    spaced = bool(gap) or f'{sep} "' in text
-    reader = csv.reader(
-        chain(io.StringIO(text), file), delimiter=sep, skipinitialspace=spaced, strict=True
-    )
+    rest, spaced = chain(io.StringIO(text), file), bool(gap) or f'{sep} "' in text
+    reader = csv.reader(rest, delimiter=sep, skipinitialspace=spaced, strict=True)
     try:
         while rows := list(islice(reader, _ROWS_A_BATCH)):
             yield pa.array(rows, pa.list_(pa.string()))
@@ -140,12 +131,9 @@ def _gathered(batches: Iterator[pa.ListArray]) -> Sheet:
     lengths, codes = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
     for batch in batches:
         encoded = batch.flatten().dictionary_encode()
-        known = [
-            code_of.setdefault(value, len(code_of)) for value in encoded.dictionary.to_pylist()
-        ]
+        values = encoded.dictionary.to_pylist()
+        known = [code_of.setdefault(value, len(code_of)) for value in values]
         codes.append(np.array(known, np.min_scalar_type(len(code_of)))[encoded.indices.to_numpy()])
         lengths.append(batch.value_lengths().to_numpy())
-    return Sheet(
-        list(code_of),
-        Cells.from_lengths(np.concatenate(lengths), np.concatenate(codes, dtype=np.int32)),
-    )
+    cells = Cells.from_lengths(np.concatenate(lengths), np.concatenate(codes, dtype=np.int32))
+    return Sheet(list(code_of), cells)

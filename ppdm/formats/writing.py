@@ -16,7 +16,7 @@ from ppdm.formats.parquet import sheet_of
 from ppdm.formats.reading import read, suffix_of
 from ppdm.formats.sheet import Container, Rewrite, Sheet
 from ppdm.formats.text import COMMENT_MARKS, Text
-from ppdm.paths import atomic, check_writable
+from ppdm.paths import atomic, check_writable, is_same_file
 from ppdm.tables import BLANKS
 from ppdm.transactions import Transactions, as_label
 
@@ -26,14 +26,12 @@ _SPACED = (".dat", ".txt", ".fimi", ".spmf")
 
 def check_target(original: Transactions, path: Path, *, force: bool) -> None:
     source = original.layout and original.layout.source
-    if source and path.exists() and source.exists() and path.samefile(source):
+    if source and source.exists() and is_same_file(path, source):
         raise PpdmError(f"{path} is the input, which is never overwritten.")
     check_writable(path, force=force)
     kind = suffix_of(path) if suffix_of(path) in _BINARY else ""
     if original.layout and kind != original.layout.container.suffix:
-        raise PpdmError(
-            f"A release has the shape of its input, so its name should end in {suffix_of(source)}."
-        )
+        raise PpdmError(f"A release has its input's shape, so end its name in {suffix_of(source)}.")
     if kind in (".xlsx", ".parquet") and path.suffix.lower() == ".gz":
         raise PpdmError(f"{kind} is compressed already; leave .gz off.")
 
@@ -51,9 +49,8 @@ def write(
     layout: Layout | None = original.layout
     if layout and not _changes_dialect(layout, path):
         # Seeded by the original, so that a recipient cannot work out where added rows went.
-        rewrite = layout.rewrite(
-            original, released, np.random.default_rng(int(original.fingerprint, 16))
-        )
+        rng = np.random.default_rng(int(original.fingerprint, 16))
+        rewrite = layout.rewrite(original, released, rng)
         container, grid = layout.container, layout.grid
         options = replace(
             layout.options,
@@ -100,8 +97,7 @@ def _plainly(released: Transactions, path: Path) -> tuple[Rewrite, Container, Op
             unspaced = len(label.split()) == 1 and not label.startswith(COMMENT_MARKS)
             if label != as_label(label) or label in BLANKS or (sep == " " and not unspaced):
                 raise PpdmError(f"The item {label!r} would not read back from a {suffix} file.")
-        sheet = Sheet(
-            [None, *released.labels], Cells(released.cells.starts, released.cells.codes + 1)
-        )
+        cells = Cells(released.cells.starts, released.cells.codes + 1)
+        sheet = Sheet([None, *released.labels], cells)
         options = Options("fimi" if sep == " " else "baskets", header=False)
     return Rewrite(sheet), container, replace(options, sep=sep, skip=0, case="keep")

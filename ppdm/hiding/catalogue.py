@@ -21,18 +21,9 @@ EDITS = ("remove", "add", "block", "append")
 DEFAULT = "least_loss"
 _BUILT_IN = "ppdm.hiding.algorithms."
 # These are arguments of `hide`, or keys of a config.
-_TAKEN = {
-    "algorithm",
-    "asset",
-    "confidence_margin",
-    "data",
-    "keep",
-    "name",
-    "seed",
-    "sensitive",
-    "support_margin",
-    "thresholds",
-}
+_TAKEN = {"algorithm", "asset", "data", "keep", "name", "seed", "sensitive", "thresholds"}
+_TAKEN |= {"support_margin", "confidence_margin"}
+_KINDS: dict[type, str] = {bool: "true or false", Integral: "a whole number", Real: "a number"}
 
 
 @dataclass(frozen=True)
@@ -63,15 +54,9 @@ class Algorithm:
         for name, value in given.items():
             if name not in defaults:
                 raise unknown(f"parameter of {self.name}", name, defaults)
-            for kind, wording in (
-                (bool, "true or false"),
-                (Integral, "a whole number"),
-                (Real, "a number"),
-            ):
-                if isinstance(defaults[name], kind):
-                    if not isinstance(value, kind):
-                        raise PpdmError(f"{name} of {self.name} must be {wording}, not {value!r}.")
-                    break
+            kind = next((kind for kind in _KINDS if isinstance(defaults[name], kind)), object)
+            if not isinstance(value, kind):
+                raise PpdmError(f"{name} of {self.name} must be {_KINDS[kind]}, not {value!r}.")
         return defaults | dict(given)
 
     def check_fits(self, patterns: tuple[Pattern, ...]) -> None:
@@ -121,16 +106,22 @@ def find_algorithm(given: str | Callable[..., None]) -> Algorithm:
             raise PpdmError("Decorate the function with @ppdm.algorithm(...) first.")
         return vars(given)["entry"]
     module, _, name = str(given).replace(":", ".").rpartition(".")
-    if module:
-        if str(Path.cwd()) not in sys.path:
-            sys.path.append(str(Path.cwd()))
-        try:
-            importlib.import_module(module)
-        except ModuleNotFoundError as error:
-            raise PpdmError(f"Cannot import the algorithm {given!r}: {error}.") from None
-    if name not in _REGISTER:
-        raise unknown("algorithm", name, sorted(_REGISTER))
-    return _REGISTER[name]
+    known = _defined_in(module) if module else _REGISTER
+    if name not in known:
+        raise unknown("algorithm", name, sorted(known))
+    return known[name]
+
+
+def _defined_in(module: str) -> dict[str, Algorithm]:
+    """Two modules may use one name, so the register is no guide to either."""
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        members = vars(importlib.import_module(module))
+    except ModuleNotFoundError as error:
+        raise PpdmError(f"Cannot import the algorithms of {module!r}: {error}.") from None
+    entries = {name: getattr(member, "entry", None) for name, member in members.items()}
+    return {name: entry for name, entry in entries.items() if isinstance(entry, Algorithm)}
 
 
 def algorithms() -> pd.DataFrame:

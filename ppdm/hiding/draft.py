@@ -82,13 +82,17 @@ class Draft:
 
     def add(self, item: str, rows: ArrayLike) -> None:
         """In a table, the item replaces its column's value."""
-        self._displace(item, numbers := self._checked(rows), REMOVE)
+        numbers = self._checked(rows)
+        for other in self._siblings(item):
+            self._edit(other, numbers[self.holds(other, numbers)], REMOVE)
         self._edit(item, numbers, ADD)
 
     def block(self, item: str, rows: ArrayLike) -> None:
-        """Make cells unknown, whether the item was there or not."""
-        self._displace(item, numbers := self._checked(rows), BLOCK)
+        """Make cells unknown, whether the item was there or not. In a table, the cell is blank."""
+        numbers = self._checked(rows)
         self._edit(item, numbers, BLOCK)
+        for other in self._siblings(item):
+            self._switch(other, numbers, BLOCK)
 
     def append(self, items: Items, n_rows: int = 1) -> None:
         """Append `n_rows` rows that hold just `items`."""
@@ -161,19 +165,25 @@ class Draft:
             numbers = np.require(given, np.int64, ["C", "W"])
             if numbers.view(np.uint64).max() < len(self):  # as unsigned, a negative one is huge
                 return numbers
-        raise PpdmError(f"Rows are whole numbers from 0 to {len(self) - 1:,}.")
+        raise PpdmError(
+            f"Rows follow the item, as whole numbers from 0 to {len(self) - 1:,}, not {given[:3]}. "
+            "For a mask, give np.flatnonzero(mask)."
+        )
 
-    def _displace(self, item: str, rows: np.ndarray, action: int) -> None:
+    def _siblings(self, item: str) -> tuple[str, ...]:
         data = self.original
-        if data.table and len(rows):
-            self._load(others := data.names(data.table.siblings(*data.codes([item]))))
-            for other in others:
-                self._edit(other, rows[self.holds(other, rows)], action)
+        others = data.names(data.table.siblings(*data.codes([item]))) if data.table else ()
+        self._load(others)
+        return others
 
     def _edit(self, item: str, rows: np.ndarray, action: int) -> None:
         self._load([item])
-        if not len(rows):
-            return
+        if len(rows):
+            changed = self._switch(item, rows, action)
+            self._log.append((rows[changed], self.original.code_of[item], action))
+
+    def _switch(self, item: str, rows: np.ndarray, action: int) -> np.ndarray:
+        """Marks the rows that change."""
         changed = bitsets.put(self._present[item], rows, action == ADD)
         if self._lengths is not None:
             self._lengths[rows[changed]] += 1 if action == ADD else -1
@@ -181,7 +191,7 @@ class Draft:
             self._unknown[item] = np.zeros_like(self._present[item])
         if item in self._unknown:
             changed |= bitsets.put(self._unknown[item], rows, action == BLOCK)
-        self._log.append((rows[changed], self.original.code_of[item], action))
+        return changed
 
 
 def _labels(items: Items) -> tuple[str, ...]:

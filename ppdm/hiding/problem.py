@@ -104,9 +104,7 @@ def pose(
 ) -> Problem:
     """The problem that a user's arguments state, once they are checked."""
     if not isinstance(data, Transactions) or not isinstance(thresholds, Thresholds):
-        raise PpdmError(
-            "Give the data as ppdm.Transactions, then the patterns, then ppdm.Thresholds."
-        )
+        raise PpdmError("Give ppdm.Transactions, then the patterns, then ppdm.Thresholds.")
     problem = Problem(
         data,
         patterns_in(data, sensitive),
@@ -120,6 +118,8 @@ def pose(
         raise PpdmError(f"At most {MOST_PATTERNS:,} patterns can be hidden at once.")
     if idle := [pattern for pattern in problem.patterns if pattern not in problem.minable]:
         problem.notes.append(f"Not minable to begin with: {listed(idle)}.")
+    if problem.quality:
+        problem.notes += problem.quality.remarks
     if problem.keep:
         _check_keepable(problem)
     return problem

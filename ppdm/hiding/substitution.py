@@ -8,13 +8,15 @@ from ppdm.quality.rows import Rows
 from ppdm.transactions import ADD, REMOVE
 
 MOST_CANDIDATES = 30
+_LAST_RESORT = 1e-9  # a cost below that of any violation
 
 
 def substitutes(draft: Draft, problem: Problem, item: int, rows: np.ndarray) -> np.ndarray:
     """For each row, the value to put in place of `item`; -1 in baskets, or if none is safe.
 
     A safe value completes no sensitive pattern. Among those that break least of the ASSET, one
-    is drawn in proportion to its frequency, from the column's commonest.
+    is drawn in proportion to its frequency, from the column's commonest. A value that is in a
+    sensitive pattern comes last: it is one that nobody should be given in error.
     """
     data, quality = problem.data, problem.quality
     values = data.table.siblings(item) if data.table else np.arange(0)
@@ -25,10 +27,11 @@ def substitutes(draft: Draft, problem: Problem, item: int, rows: np.ndarray) -> 
     costs = np.zeros((len(values), len(rows)))
     for place, label in enumerate(data.names(values)):
         for pattern in problem.patterns:
+            if label in pattern.items:
+                costs[place] = np.maximum(costs[place], _LAST_RESORT)
             if label in pattern.items and data.labels[item] not in pattern.items:
-                costs[place, draft.holds(set(pattern.items) - {label}, rows, possibly=True)] = (
-                    np.inf
-                )
+                completed = draft.holds(set(pattern.items) - {label}, rows, possibly=True)
+                costs[place, completed] = np.inf
     if quality and (checks := quality.checks_on([item])):
         held, now = quality.satisfied(Rows.of(data, rows), checks), Rows(draft.take(rows), rows)
         for place, value in enumerate(values):
@@ -47,9 +50,9 @@ def substitute(draft: Draft, item: int, rows: np.ndarray, values: np.ndarray) ->
 
 
 def fill_emptied_cells(draft: Draft, problem: Problem) -> None:
-    table, now = problem.data.table, draft.snapshot()
-    if not table:
+    if not (table := problem.data.table):
         return
+    now = draft.snapshot()
     emptied = (table.items_in(now.cells)[: len(table.items)] < 0) & (table.items >= 0)
     if now.unknown:
         emptied &= table.items_in(now.unknown)[: len(table.items)] < 0
@@ -60,9 +63,7 @@ def fill_emptied_cells(draft: Draft, problem: Problem) -> None:
         n_blank += int(np.count_nonzero(values < 0))
     if n_blank and "blank_cells" not in problem.facts:
         problem.facts["blank_cells"] = int(n_blank)
-        problem.notes.append(
-            f"{n_blank:,} cells are left blank: their columns have no other safe value."
-        )
+        problem.notes.append(f"{n_blank:,} cells are left blank, for want of a safe value.")
 
 
 def edit_costs(

@@ -90,11 +90,8 @@ class Changes:
         """The kinds of pattern that count: those among the sensitive ones."""
         kinds = {type(pattern) for pattern in self._sensitive}
         kinds = kinds or {Itemset if self._before.thresholds.confidence is None else Rule}
-        return [
-            self.itemsets if kind is Itemset else self.rules
-            for kind in (Itemset, Rule)
-            if kind in kinds
-        ]
+        judged = [self.itemsets] if Itemset in kinds else []
+        return [*judged, self.rules] if Rule in kinds else judged
 
     @property
     def side_effects(self) -> int:

@@ -61,6 +61,10 @@ class Mined(Generic[Kind]):
     def at(self, places: np.ndarray) -> list[Kind]:
         raise NotImplementedError
 
+    def most_frequent(self, n_patterns: int) -> np.ndarray:
+        """Their places, from the top down."""
+        return np.argsort(-self.counts, kind="stable")[:n_patterns]
+
     def to_table(self, places: np.ndarray | None = None) -> pd.DataFrame:
         """The patterns (all, or those at `places`) as text, for people to read."""
         places = np.arange(len(self)) if places is None else places

@@ -46,13 +46,8 @@ class Rules(Mined[Rule]):
         budget = pattern_budget(budget)
         confidence = itemsets.thresholds.min_confidence if confidence is None else confidence
         found = np.empty((budget, 2), np.int32)  # only the pages that get written take memory
-        n_rules = lattice.strong_rules(
-            itemsets.lattice,
-            itemsets.possible_counts,
-            *confidence.as_integer_ratio(),
-            max_length,
-            found,
-        )
+        (p, q), denominators = confidence.as_integer_ratio(), itemsets.possible_counts
+        n_rules = lattice.strong_rules(itemsets.lattice, denominators, p, q, max_length, found)
         if n_rules < 0:
             raise over_budget("rules", itemsets.thresholds, budget)
         return cls(itemsets, found[:n_rules, 0].copy(), found[:n_rules, 1].copy())

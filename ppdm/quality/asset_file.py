@@ -1,12 +1,13 @@
 """An ASSET written in YAML."""
 
 from collections.abc import Collection
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from ppdm.errors import PpdmError, unknown
+from ppdm.errors import PpdmError, concerning, unknown
 from ppdm.paths import ROOT, read_text
 from ppdm.quality.model import (
     OPERATORS,
@@ -16,7 +17,6 @@ from ppdm.quality.model import (
     ComplexConstraint,
     Constraint,
     Schema,
-    entry,
 )
 
 MAX_BYTES, MAX_NESTING = 500_000, 8
@@ -31,14 +31,13 @@ def read_asset(source: Asset | str | Path) -> Asset:
     shipped = {path.stem: path for path in _SHIPPED.glob("*.yaml")}
     path = shipped.get(str(source), Path(source))
     text = read_text(path, max_bytes=MAX_BYTES)
-    with entry(path.name):
+    with concerning(path.name):
         try:
             _check_structure(text)
             tree = yaml.load(text, _TextLoader)
         except yaml.YAMLError as error:
-            raise PpdmError(
-                " ".join(str(error).replace('in "<unicode string>", ', "").split())
-            ) from None
+            words = str(error).replace('in "<unicode string>", ', "").split()
+            raise PpdmError(" ".join(words)) from None
         top = _fields(tree, ("format_version", "schemas"))
         if top.get("format_version", "1") != "1":
             raise PpdmError("This release of ppdm reads format_version 1 only.")
@@ -60,9 +59,8 @@ class _TextLoader(yaml.BaseLoader):
 def _check_structure(text: str) -> None:
     depth = 0
     for event in yaml.parse(text, yaml.BaseLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(
-            event, yaml.CollectionEndEvent
-        )
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_NESTING:
             raise PpdmError(f"The file nests more than {MAX_NESTING} deep, which no ASSET needs.")
         if isinstance(event, yaml.AliasEvent):
@@ -81,30 +79,28 @@ def _fields(given: Any, allowed: Collection[str] | None = None) -> dict[str, Any
 
 def _weights(given: Any, measures: tuple[str, ...]) -> dict[str, Any]:
     """One weight for all measures, or one for each."""
-    return (
-        dict.fromkeys(measures, given or 1) if isinstance(given, str) else _fields(given, measures)
-    )
+    if isinstance(given, str):
+        return dict.fromkeys(measures, given or 1)
+    return _fields(given, measures)
 
 
 def _schema(name: str, given: Any) -> Schema:
-    with entry(name):
+    with concerning(name):
         fields = _fields(given, ("weight", "attributes", "constraints"))
-        attributes = [_attribute(*each) for each in _fields(fields.get("attributes") or {}).items()]
-        constraints = [
-            _constraint(*each) for each in _fields(fields.get("constraints") or {}).items()
-        ]
+        attributes = list(starmap(_attribute, _fields(fields.get("attributes") or {}).items()))
+        constraints = list(starmap(_constraint, _fields(fields.get("constraints") or {}).items()))
         weights = _weights(fields.get("weight", ""), _MEASURES)
     return Schema(name, attributes, constraints, **weights)
 
 
 def _attribute(name: str, given: Any) -> Attribute:
-    with entry(name):
+    with concerning(name):
         weights = _weights(given, _MEASURES[:2])
     return Attribute(name, **weights)
 
 
 def _constraint(name: str, given: Any) -> AnyConstraint:
-    with entry(name):
+    with concerning(name):
         fields = {"check": given} if isinstance(given, str) else given
         weight = _fields(fields, ("check", *OPERATORS, "weight")).pop("weight", None)
         if len(fields) != 1:

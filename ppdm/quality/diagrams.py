@@ -3,7 +3,6 @@
 from fnmatch import fnmatchcase
 from textwrap import fill, shorten
 
-import numpy as np
 from matplotlib.axes import Axes
 
 from ppdm.drawing import Figure, styled
@@ -46,16 +45,13 @@ def _graph(schema: Schema) -> tuple[list[dict[Node, str]], list[tuple[Node, Node
         caption = f"{each.name}\naccuracy {each.accuracy:g}, completeness {each.completeness:g}"
         layers[0][False, each.name] = caption
     for constraint in schema.constraints:
-        node, heading = (
-            (True, constraint.name),
-            f"{constraint.name} (weight {weights[constraint.name]:g})",
-        )
+        node = True, constraint.name
+        heading = f"{constraint.name} (weight {weights[constraint.name]:g})"
         if isinstance(constraint, Constraint):
             layers[1][node] = f"{heading}\n{fill(shorten(constraint.check, 90), 46)}"
             for name in sorted(constraint.expression.columns | constraint.expression.items):
-                source = next(
-                    (key for key in layers[0] if fnmatchcase(name, key[1])), (False, name)
-                )
+                fitting = (key for key in layers[0] if fnmatchcase(name, key[1]))
+                source = next(fitting, (False, name))
                 layers[0].setdefault(source, name)
                 edges.append((source, node))
         else:
@@ -73,10 +69,8 @@ def _draw_graph(axes: Axes, layers: list[dict[Node, str]], edges: list[tuple[Nod
     axes.spines[:].set(visible=True, color="#bbbbbb")
     boxes = {}
     for x, layer, (shape, colour) in zip((0.15, 0.53, 0.87), layers, _SHAPES, strict=True):
-        for y, (node, caption) in zip(
-            (np.arange(len(layer)) + 0.5) / max(len(layer), 1), layer.items(), strict=True
-        ):
-            box = {"boxstyle": shape, "facecolor": colour}
+        for place, (node, caption) in enumerate(layer.items()):
+            y, box = (place + 0.5) / len(layer), {"boxstyle": shape, "facecolor": colour}
             boxes[node] = axes.text(x, y, caption, ha="center", va="center", size=8, bbox=box)
     for source, target in edges:
         if source in boxes and target in boxes:

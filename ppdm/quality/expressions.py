@@ -58,12 +58,16 @@ def matching(pattern: str, names: Iterable[str], kind: str) -> list[str]:
 
 
 class Expression:
-    """A condition on a row. `columns` (which may hold `*`) and `items` are what it reads."""
+    """A condition on a row. `columns` (which may hold `*`) and `items` are what it reads.
+
+    `values` are the pairs of a column and a text that it tests for equality.
+    """
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.columns: set[str] = set()
         self.items: set[str] = set()
+        self.values: list[tuple[str, str]] = []
         self._spelled: dict[str, str] = {}
         if len(text) > MAX_CHARACTERS:
             raise PpdmError(f"An expression may have at most {MAX_CHARACTERS:,} characters.")
@@ -105,18 +109,24 @@ class Expression:
                 raise unknown("function", name, _FUNCTIONS)
             case ast.Compare(left, [ast.In() | ast.NotIn()], [ast.List([_, *_] as choices)]):
                 parts = [left, *choices]
+                self.values += filter(None, (self._tested(left, each) for each in choices))
+            case ast.Compare(left, [ast.Eq() | ast.NotEq()], [right]):
+                parts = [left, right]
+                self.values += filter(None, [self._tested(left, right)])
             case ast.Compare(left, ops, others) if all(type(op) in _OPERATORS for op in ops):
                 parts = [left, *others]
-            case ast.BinOp(op=op) | ast.UnaryOp(op=op) | ast.BoolOp(op=op) if (
-                type(op) in _OPERATORS
-            ):
+            case ast.BinOp() | ast.UnaryOp() | ast.BoolOp() if type(node.op) in _OPERATORS:
                 parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
             case _:
-                raise PpdmError(
-                    f"{ast.unparse(node)!r} is not allowed in the expression {self.text!r}."
-                )
+                raise PpdmError(f"{ast.unparse(node)!r} is not allowed in {self.text!r}.")
         for part in parts:
             self._inspect(part, depth + 1)
+
+    def _tested(self, left: ast.expr, right: ast.expr) -> tuple[str, str] | None:
+        for name, text in ((left, _text_of(right)), (right, _text_of(left))):
+            if isinstance(name, ast.Name) and text:
+                return self._spelled.get(name.id, name.id), text
+        return None
 
     def evaluate(self, rows: Rows) -> pd.arrays.BooleanArray:
         with np.errstate(all="ignore"):
@@ -145,18 +155,7 @@ class Expression:
             case ast.Call(ast.Name("abs"), [argument]):
                 return abs(self._value(argument, rows, "Float64"))
             case ast.Call(ast.Name(name), arguments):
-                parts: list[ast.expr] = []
-                for argument in arguments:
-                    if pattern := _text_of(argument):
-                        parts += map(
-                            ast.Name, matching(pattern, rows.table.frame.columns.tolist(), "column")
-                        )
-                    else:
-                        parts.append(argument)
-                values = [self._value(part, rows, "Float64") for part in parts]
-                stacked = np.array([value.to_numpy(float, na_value=np.nan) for value in values])
-                result = _AGGREGATES[name](stacked, axis=0)
-                return pd.arrays.FloatingArray(result, np.isnan(result))
+                return self._aggregate(name, arguments, rows)
             case ast.Compare(left, [ast.In() | ast.NotIn() as op], [ast.List(choices)]):
                 equal = (self._compare(left, ast.Eq(), choice, rows) for choice in choices)
                 found = reduce(operator.or_, equal)
@@ -165,9 +164,8 @@ class Expression:
                 links = zip([left, *others], ops, others, strict=False)
                 return reduce(operator.and_, (self._compare(*link, rows) for link in links))
             case ast.BoolOp(op, parts):
-                return reduce(
-                    _OPERATORS[type(op)], (self._value(p, rows, "boolean") for p in parts)
-                )
+                truths = (self._value(part, rows, "boolean") for part in parts)
+                return reduce(_OPERATORS[type(op)], truths)
             case ast.UnaryOp(op, part):
                 dtype = "boolean" if isinstance(op, ast.Not) else "Float64"
                 return _OPERATORS[type(op)](self._value(part, rows, dtype))
@@ -175,7 +173,22 @@ class Expression:
         sides = (self._value(side, rows, "Float64") for side in (node.left, node.right))
         return _OPERATORS[type(node.op)](*sides)
 
+    def _aggregate(self, name: str, arguments: list[ast.expr], rows: Rows) -> Any:
+        parts: list[ast.expr] = []
+        for argument in arguments:
+            if pattern := _text_of(argument):
+                parts += map(ast.Name, matching(pattern, rows.table.frame, "column"))
+            else:
+                parts.append(argument)
+        values = [self._value(part, rows, "Float64") for part in parts]
+        stacked = np.array([value.to_numpy(float, na_value=np.nan) for value in values])
+        result = _AGGREGATES[name](stacked, axis=0)
+        return pd.arrays.FloatingArray(result, np.isnan(result))
+
     def _compare(self, left: ast.expr, op: ast.cmpop, right: ast.expr, rows: Rows) -> Any:
+        if isinstance(op, ast.Eq | ast.NotEq) and (tested := self._tested(left, right)):
+            column, text = tested
+            left, right = ast.Name(column), ast.Constant(rows.table.spelling(column, text) or text)
         first, second = self._value(left, rows), self._value(right, rows)
         if first.dtype != second.dtype:
             raise PpdmError(

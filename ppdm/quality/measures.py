@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ppdm.errors import PpdmError
+from ppdm.errors import PpdmError, concerning
 from ppdm.quality.expressions import matching
-from ppdm.quality.model import Asset, ComplexConstraint, Constraint, Schema, entry
+from ppdm.quality.model import Asset, ComplexConstraint, Constraint, Schema
 from ppdm.quality.rows import Rows
 from ppdm.transactions import Transactions
 
@@ -35,8 +35,9 @@ class Quality:
         self.attributes = list(dict.fromkeys([*(table.frame if table else ()), *self.attribute_of]))
         self.weights: dict[str, dict[str, tuple[float, float]]] = {}
         self.reads: dict[tuple[str, str], set[str]] = {}
+        self.remarks: list[str] = []  # on constraints that may hold a typo
         for schema in asset.schemas:
-            with entry(schema.name):
+            with concerning(schema.name):
                 self._bind(schema)
         self.checks = [
             Check(schema.name, name, weight)
@@ -52,7 +53,7 @@ class Quality:
             for name in self._named(attribute.name)
         }
         for constraint in schema.constraints:
-            with entry(constraint.name):
+            with concerning(constraint.name):
                 if isinstance(constraint, Constraint):
                     read = self._read_by(constraint)
                 else:
@@ -71,9 +72,13 @@ class Quality:
                 f"{min(expression.columns)!r} would be a column, but the data is not a table. "
                 'For an item write has("label").'
             )
-        read = {
+        columns = (
             name for each in expression.columns for name in matching(each, table.frame, "column")
-        }
+        )
+        read = {table.source_of(name) or name for name in columns}
+        for column, text in expression.values:
+            if table.spelling(column, text) is None:
+                self.remarks.append(f"{constraint.name}: no row has {column} == {text!r}.")
         read |= {self.attribute_of[item] for item in self.data.codes(expression.items)}
         expression.evaluate(Rows.of(self.data, np.arange(0)))  # mismatched types show now
         return read
@@ -139,9 +144,9 @@ class Quality:
             accuracy, completeness = np.reshape(list(self.weights[schema.name].values()), (-1, 2)).T
             own = {check: n for check, n in violations.items() if check.schema == schema.name}
             broken_weight = sum(check.weight * n for check, n in own.items())
-            weighted = np.array(
-                [changed[names] @ accuracy, blanked[names] @ completeness, broken_weight]
-            )
+            weighted = np.r_[
+                changed[names] @ accuracy, blanked[names] @ completeness, broken_weight
+            ]
             damage = weighted * [schema.accuracy, schema.completeness, schema.consistency]
             measured[schema.name] = row(names, sum(own.values()), weighted, damage.sum())
             overall += damage
@@ -166,14 +171,13 @@ class Quality:
             new = released.unknown.minus(original.unknown) if original.unknown else released.unknown
             blanks = np.union1d(blanks, keys(new))
         changes = np.setdiff1d(np.r_[keys(gone), keys(come)], blanks)
-        changed, blanked = (
-            pd.Series(
-                np.bincount(cells % max(len(place), 1), minlength=len(place)), self.attributes
-            )
-            for cells in (changes, blanks)
-        )
-        rows = np.unique(np.r_[changes, blanks] // max(len(place), 1))
-        return changed, blanked, rows[rows < len(original)]
+        width = max(len(place), 1)
+
+        def per_attribute(cells: np.ndarray) -> pd.Series:
+            return pd.Series(np.bincount(cells % width, minlength=len(place)), self.attributes)
+
+        rows = np.unique(np.r_[changes, blanks] // width)
+        return per_attribute(changes), per_attribute(blanks), rows[rows < len(original)]
 
 
 def _joined(constraint: ComplexConstraint, parts: list[Any]) -> Any:

@@ -1,12 +1,11 @@
 """The Information Quality Model (Nai Fovino and Masera 2008, Definitions 5–9)."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from ppdm.errors import PpdmError, unknown
+from ppdm.errors import PpdmError, concerning, unknown
 from ppdm.quality.expressions import Expression
 from ppdm.thresholds import share
 
@@ -14,19 +13,10 @@ MAX_CONSTRAINTS = 2000
 OPERATORS = ("all", "any", "one", "implies")
 
 
-@contextmanager
-def entry(name: str) -> Iterator[None]:
-    """Make an error say where it arose."""
-    try:
-        yield
-    except PpdmError as error:
-        raise PpdmError(f"{name}: {error}") from None
-
-
 def _set_weights(owner: Any, *names: str) -> None:
     for name in names:
         if getattr(owner, name) is not None:
-            with entry(owner.name):
+            with concerning(owner.name):
                 vars(owner)[name] = float(share(getattr(owner, name), name))
 
 
@@ -53,7 +43,7 @@ class Constraint:
 
     def __post_init__(self) -> None:
         _set_weights(self, "weight")
-        with entry(self.name):
+        with concerning(self.name):
             vars(self)["expression"] = Expression(str(self.check))
 
 
@@ -69,7 +59,7 @@ class ComplexConstraint:
     def __post_init__(self) -> None:
         _set_weights(self, "weight")
         vars(self)["parts"] = tuple(self.parts)
-        with entry(self.name):
+        with concerning(self.name):
             if self.operator not in OPERATORS:
                 raise unknown("operator", self.operator, OPERATORS)
             if len(self.parts) < 2:
@@ -95,7 +85,7 @@ class Schema:
         given = list(self.constraints)
         named = {constraint.name: constraint for constraint in given}
         joins = {name: getattr(constraint, "parts", ()) for name, constraint in named.items()}
-        with entry(self.name):
+        with concerning(self.name):
             if len(named) < len(given):
                 raise PpdmError("Two constraints have the same name.")
             for name, parts in joins.items():

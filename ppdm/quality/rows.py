@@ -36,8 +36,8 @@ class Rows:
         return self.table.items_in(self.data.cells)
 
     def column(self, name: str) -> Any:
-        if name in self.table.columns:
-            place = self.table.columns.index(name)
+        if source := self.table.source_of(name):
+            place = self.table.columns.index(source)
             donors = self.table.donors(place, self.numbers, self._items[:, place])
             return self.table.typed(name).take(donors, allow_fill=True)
         if name not in self._unmined:

@@ -61,11 +61,8 @@ def fetch(download: Download) -> Path:
         pooch.get_logger().setLevel("WARNING")
         downloader = pooch.HTTPDownloader(progressbar=True, timeout=_TIMEOUT_SECONDS)
         try:
-            return Path(
-                pooch.retrieve(
-                    url, f"sha256:{download.sha256}", download.file, cache, downloader=downloader
-                )
-            )
+            digest = f"sha256:{download.sha256}"
+            return Path(pooch.retrieve(url, digest, download.file, cache, downloader=downloader))
         except OSError as error:
             cause = type(error).__name__
         except ValueError:

@@ -14,6 +14,8 @@ HABITS = {
     "night shift": (0.2, 0.2, 0.6, 0.3, 0.4, 1.3, 0.9, 0.2),
     "on holiday": (0.15, 0.15, 0.15, 0.15, 0.15, 0.15, 0.15, 0.15),
 }
+_OFF_PEAK = (0.8, 0.15, 0.7, 0.4)  # the share of each kind that is on that tariff
+_MINED_HOURS = ("use_07", "use_10", "use_13", "use_16", "use_22")
 CITIES = ("north", "east", "south", "west")
 _LEVELS = {"low": 0.45, "mid": 0.95, "high": None}
 
@@ -39,9 +41,7 @@ def meter_table(rows: int = 5000, seed: int = 0) -> pd.DataFrame:
             "network": subnetwork // 2 + 1,
             "subnetwork": subnetwork + 1,
             "date": np.datetime_as_string(np.datetime64("2008-01-07") + rng.integers(5, size=rows)),
-            "tariff": np.where(
-                rng.random(rows) < np.take((0.8, 0.15, 0.7, 0.4), habit), "off-peak", "flat"
-            ),
+            "tariff": np.where(rng.random(rows) < np.take(_OFF_PEAK, habit), "off-peak", "flat"),
             "average": use.mean(axis=1).round(3),
             "peak": peaks.max(axis=1),
             **{f"use_{hour:02}": use[:, hour] for hour in range(24)},
@@ -53,8 +53,6 @@ def meter_table(rows: int = 5000, seed: int = 0) -> pd.DataFrame:
 def meters(rows: int = 5000, seed: int = 0) -> Transactions:
     """`meter_table` as items: place, tariff, the daily figures and five telling hours, binned."""
     frame = meter_table(rows, seed)
-    bins = {"average": 3, "peak": 3} | {
-        f"use_{hour}": _LEVELS for hour in ("07", "10", "13", "16", "22")
-    }
+    bins = {"average": 3, "peak": 3} | dict.fromkeys(_MINED_HOURS, _LEVELS)
     mined = {"city", "subnetwork", "tariff", *bins}
     return from_table(frame, bins=bins, ignore=set(frame) - mined)

@@ -37,10 +37,8 @@ def _mushroom(coding: str = "labels") -> Transactions:
 
 
 def _medicines() -> Transactions:
-    doses = {"low": 5, "high": None}
-    return from_table(
-        pd.read_csv(_SHIPPED / "medicines.csv"), bins={"dose_a": doses}, ignore="patient"
-    )
+    frame, doses = pd.read_csv(_SHIPPED / "medicines.csv"), {"low": 5, "high": None}
+    return from_table(frame, bins={"dose_a": doses}, ignore="patient")
 
 
 def _downloaded(name: str) -> Transactions:
@@ -54,10 +52,7 @@ SOURCES: dict[str, Callable[..., Transactions]] = {
     "meters": meters,
     "medicines": _medicines,
     "wbsd_example": partial(read, _SHIPPED / "wbsd_example.csv", format="baskets"),
-    **{
-        name: partial(Transactions, [list(row) for row in rows.split()])
-        for name, rows in _TOYS.items()
-    },
+    **{name: partial(Transactions, list(map(list, rows.split()))) for name, rows in _TOYS.items()},
     **{name: partial(_downloaded, name) for name in DOWNLOADS},
 }
 

@@ -1,6 +1,6 @@
 """Synthetic baskets in the manner of IBM's Quest generator (Agrawal and Srikant 1994, §2.4.3)."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,17 +11,32 @@ from ppdm.thresholds import share, whole_number
 from ppdm.transactions import Transactions
 
 MOST_CELLS = 2_000_000_000
-_WBSD = {"rows": 5000, "items": 50, "patterns": 200, "pattern_length": 2}
-PRESETS: dict[str, dict[str, Any]] = {
-    "t10i4": {
-        "rows": 100_000,
-        "items": 1000,
-        "row_length": 10,
-        "patterns": 2000,
-        "pattern_length": 4,
-    },
-    "wbsd_13": {**_WBSD, "row_length": 13},
-    "wbsd_20": {**_WBSD, "row_length": 20},
+
+
+class Shape(NamedTuple):
+    rows: int
+    items: int
+    row_length: float
+    patterns: int
+    pattern_length: float
+
+    def check(self) -> None:
+        for name in ("rows", "items", "patterns"):
+            whole_number(getattr(self, name), name, 1)
+        for name in ("row_length", "pattern_length"):
+            length = getattr(self, name)
+            if not isinstance(length, int | float) or not 1 <= length <= self.items:
+                raise PpdmError(f"{name} must be from 1 to the number of items, not {length!r}.")
+        if self.rows * self.row_length > MOST_CELLS or max(self.items, self.patterns) > 1_000_000:
+            raise PpdmError(
+                f"The limits are {MOST_CELLS:,} cells, and a million items or patterns."
+            )
+
+
+PRESETS = {
+    "t10i4": Shape(rows=100_000, items=1000, row_length=10, patterns=2000, pattern_length=4),
+    "wbsd_13": Shape(rows=5000, items=50, row_length=13, patterns=200, pattern_length=2),
+    "wbsd_20": Shape(rows=5000, items=50, row_length=20, patterns=200, pattern_length=2),
 }
 
 
@@ -46,60 +61,35 @@ def quest(
     """
     if preset not in PRESETS:
         raise unknown("preset", preset, PRESETS)
-    given = {
-        "rows": rows,
-        "items": items,
-        "row_length": row_length,
-        "patterns": patterns,
-        "pattern_length": pattern_length,
-    }
-    shape = PRESETS[preset] | {name: value for name, value in given.items() if value is not None}
-    n_rows, n_items, n_patterns = (
-        whole_number(shape[name], name, 1) for name in ("rows", "items", "patterns")
-    )
-    for name in ("row_length", "pattern_length"):
-        if not isinstance(shape[name], int | float) or not 1 <= shape[name] <= n_items:
-            raise PpdmError(f"{name} must be from 1 to the number of items, not {shape[name]!r}.")
-    if n_rows * shape["row_length"] > MOST_CELLS or max(n_items, n_patterns) > 1_000_000:
-        raise PpdmError(
-            f"The limits are {MOST_CELLS:,} occurrences, and a million items or patterns."
-        )
+    given: tuple[Any, ...] = rows, items, row_length, patterns, pattern_length
+    pairs = zip(given, PRESETS[preset], strict=True)
+    shape = Shape._make(usual if value is None else value for value, usual in pairs)
+    shape.check()
+    n_items, n_patterns = int(shape.items), int(shape.patterns)
 
     pool_rng, length_rng, fill_rng = np.random.default_rng(whole_number(seed, "seed", 0)).spawn(3)
-    pool = _pool(
-        pool_rng,
-        n_items,
-        n_patterns,
-        shape["pattern_length"],
-        float(share(correlation, "correlation")),
-    )
-    reachable = len(np.unique(pool.codes))
-    if shape["row_length"] > reachable:
-        raise PpdmError(
-            f"The patterns hold {reachable} items, too few for such rows; add patterns."
-        )
+    pool = _pool(pool_rng, shape, float(share(correlation, "correlation")))
+    if shape.row_length > (reachable := len(np.unique(pool.codes))):
+        raise PpdmError(f"The patterns hold {reachable} items, too few for such rows; add some.")
     weights = pool_rng.exponential(size=n_patterns)
-    spread = float(share(corruption_variance, "corruption_variance")) ** 0.5
-    levels = pool_rng.normal(float(share(corruption, "corruption")), spread, n_patterns).clip(
-        0, 0.99
-    )
-    lengths = np.minimum(1 + length_rng.poisson(shape["row_length"] - 1, n_rows), reachable)
+    mean = float(share(corruption, "corruption"))
+    variance = float(share(corruption_variance, "corruption_variance"))
+    levels = pool_rng.normal(mean, variance**0.5, n_patterns).clip(0, 0.99)
+    lengths = np.minimum(1 + length_rng.poisson(shape.row_length - 1, shape.rows), reachable)
     # Drawing from a long list of tickets is much faster than searching cumulative weights.
     tickets = np.repeat(np.arange(n_patterns, dtype=np.int32), np.ceil(weights * 100).astype(int))
     cells = Cells(*_fill(pool, tickets, levels, lengths, n_items, int(fill_rng.integers(2**32))))
     return Transactions.from_codes([str(item + 1) for item in range(n_items)], cells)
 
 
-def _pool(
-    rng: np.random.Generator, n_items: int, n_patterns: int, length: float, correlation: float
-) -> Cells:
+def _pool(rng: np.random.Generator, shape: Shape, correlation: float) -> Cells:
     """Each pattern takes an exponentially distributed share of its items from the one before."""
     pool: list[list[int]] = [[]]
-    for size in np.minimum(1 + rng.poisson(length - 1, n_patterns), n_items):
+    for size in np.minimum(1 + rng.poisson(shape.pattern_length - 1, shape.patterns), shape.items):
         n_shared = min(round(size * rng.exponential(correlation)), size, len(pool[-1]))
         chosen = dict.fromkeys(rng.permutation(pool[-1])[:n_shared].tolist())
         while len(chosen) < size:
-            chosen[int(rng.integers(n_items))] = None
+            chosen[int(rng.integers(shape.items))] = None
         pool.append(list(chosen))
     return Cells.from_lists(pool[1:])
 

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ppdm.errors import PpdmError
 from ppdm.formats.spreadsheet import write_csv
-from ppdm.workbench.summaries import select
+from ppdm.workbench.summaries import require, select
 
+Claim = Mapping[str, Any]
 COLUMNS = ["source", "claim", "published", "measured", "test", "verdict", "timed"]
 
 
@@ -18,28 +20,24 @@ class _Unmeasured(Exception):
 
 
 def judge_claims(
-    claims: Iterable[Mapping[str, Any]],
+    claims: Iterable[Claim],
     results: pd.DataFrame,
     observed: Mapping[str, Any] | None = None,
     *,
     output: str | Path | None = None,
 ) -> pd.DataFrame:
     """A verdict for each claim. `observed` holds what a notebook worked out besides the results."""
-    verdicts = pd.DataFrame(
-        [_judged(claim, results, observed or {}) for claim in claims], columns=COLUMNS
-    )
+    rows = [_judged(claim, results, observed or {}) for claim in claims]
+    verdicts = pd.DataFrame(rows, columns=COLUMNS)
     if output is not None:
         write_csv(verdicts, Path(output, "claims.csv"))
     return verdicts
 
 
-def _judged(
-    claim: Mapping[str, Any], results: pd.DataFrame, observed: Mapping[str, Any]
-) -> list[Any]:
-    stated, timed = (
-        [claim["source"], claim["claim"], _text(claim.get("published", ""))],
-        claim.get("of") == "seconds",
-    )
+def _judged(claim: Claim, results: pd.DataFrame, observed: Mapping[str, Any]) -> list[Any]:
+    _check(claim)
+    stated = claim["source"], claim["claim"], _text(claim.get("published", ""))
+    timed = claim.get("of") == "seconds"
     try:
         if "unchecked" in claim:
             raise _Unmeasured(claim["unchecked"])
@@ -50,44 +48,45 @@ def _judged(
     return [*stated, _text(measured), test, "reproduced" if holds else "differs", timed]
 
 
-def _tested(claim: Mapping[str, Any], measured: Any) -> tuple[str, bool]:
+def _check(claim: Claim) -> None:
+    has_measure = claim.keys() & {"of", "observed", "unchecked"}
+    has_test = claim.keys() & {"published", "above", "below", "unchecked"}
+    if not (claim.keys() >= {"source", "claim"} and has_measure and has_test):
+        raise PpdmError(f"A claim needs source, claim, published and of, but one is {claim}.")
+
+
+def _tested(claim: Claim, measured: Any) -> tuple[str, bool]:
     if "above" in claim:
         return f"above {claim['above']:g}", bool(np.all(np.greater(measured, claim["above"])))
     if "below" in claim:
         return f"below {claim['below']:g}", bool(np.all(np.less(measured, claim["below"])))
     if "tolerance" not in claim:
         return "equal", _text(measured) == _text(claim["published"])
-    comparable = np.ndim(claim["published"]) == 0 or np.shape(measured) == np.shape(
-        claim["published"]
-    )
-    holds = comparable and np.allclose(
-        measured, claim["published"], rtol=0, atol=claim["tolerance"] + 1e-12
-    )
-    return f"within {claim['tolerance']:g}", bool(holds)
+    published, tolerance = claim["published"], claim["tolerance"]
+    comparable = np.shape(published) in ((), np.shape(measured))
+    holds = comparable and np.allclose(measured, published, rtol=0, atol=tolerance + 1e-12)
+    return f"within {tolerance:g}", bool(holds)
 
 
-def _measured(claim: Mapping[str, Any], results: pd.DataFrame) -> Any:
+def _measured(claim: Claim, results: pd.DataFrame) -> Any:
     def statistic(where: Mapping[str, Any], by: str | None) -> Any:
         rows = select(results, where)
         if rows.empty or (rows["status"] != "ok").any():
             raise _Unmeasured("its trials did not all run")
+        require(rows, claim["of"], claim.get("per"), by)
         values = rows[claim["of"]] / (rows[claim["per"]] if "per" in claim else 1)
         return (values.groupby(rows[by]) if by else values).agg(claim.get("stat", "mean"))
 
     where, along = claim.get("where", {}), claim.get("trend") or claim.get("exponent")
     if "against" in claim:  # by what share it is lower than the others
         by, against = claim.get("by"), claim["against"]
-        value = 1 - statistic(where, None if by in against else by) / statistic(
-            {**where, **against}, by
-        )
+        others = statistic({**where, **against}, by)
+        value = 1 - statistic(where, None if by in against else by) / others
     else:
         value = statistic(where, along or claim.get("by"))
     if "trend" in claim:
-        return (
-            value.rank().corr(pd.Series(range(len(value)), value.index))
-            if value.nunique() > 1
-            else 0.0
-        )
+        order = pd.Series(range(len(value)), value.index)
+        return value.rank().corr(order) if value.nunique() > 1 else 0.0
     if "exponent" in claim:
         return np.polyfit(np.log(value.index.astype(float)), np.log(value), 1)[0]
     return value.tolist() if isinstance(value, pd.Series) else value
@@ -96,10 +95,6 @@ def _measured(claim: Mapping[str, Any], results: pd.DataFrame) -> Any:
 def _text(value: Any) -> str:
     if isinstance(value, list | tuple):
         return ", ".join(map(_text, value))
-    return (
-        f"{value:.0f}"
-        if isinstance(value, float) and abs(value) >= 1000
-        else f"{value:.3g}"
-        if isinstance(value, float)
-        else str(value)
-    )
+    if isinstance(value, float):
+        return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+    return str(value)

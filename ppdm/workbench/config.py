@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import product
@@ -39,7 +40,10 @@ def _parsed(text: str) -> Any:
 
 
 def read_yaml(path: Path) -> Any:
-    return _parsed(path.read_text("utf-8"))
+    try:
+        return _parsed(path.read_text("utf-8"))
+    except yaml.YAMLError as error:
+        raise PpdmError(f"{path} is not valid YAML: {error}") from None
 
 
 def with_defaults(given: Any) -> Config:
@@ -49,9 +53,7 @@ def with_defaults(given: Any) -> Config:
 
         given = OmegaConf.to_container(given, resolve=True)
     root = dict(read_yaml(workspace() / "conf" / "config.yaml"))
-    choices = {
-        k: v for entry in root.pop("defaults") if isinstance(entry, dict) for k, v in entry.items()
-    }
+    choices = ChainMap(*(entry for entry in root.pop("defaults") if isinstance(entry, dict)))
     root.pop("hydra")
     config = root | {group: _option(group, choices[group]) for group in GROUPS}
     return overridden(config, given or {}, config.keys())
@@ -64,7 +66,8 @@ def overridden(
     for key in sorted(changes, key=lambda key: (key != "problem", "." in key)):
         value, (group, dot, field) = changes[key], key.partition(".")
         if group not in allowed or (dot and group not in GROUPS):
-            raise unknown("key", key, allowed)
+            fields = (f"{each}.{name}" for each in GROUPS for name in config[each])
+            raise unknown("key", key, [*allowed, *fields])
         if dot:
             config[group] = config[group] | {field: value}
         elif group in GROUPS:
@@ -78,30 +81,22 @@ def with_problem(config: Config) -> Config:
     """One of the leaderboard's problems settles the dataset, thresholds and patterns."""
     if not config["problem"]:
         return config
-    if not (path := _PROBLEMS / f"{config['problem']}.json").is_file():
-        raise unknown(
-            "problem", config["problem"], sorted(each.stem for each in _PROBLEMS.iterdir())
-        )
-    problem = json.loads(path.read_text("utf-8"))
+    problem = json.loads(_file("problem", _PROBLEMS, config["problem"], ".json").read_text("utf-8"))
     name = Path(problem["dataset"]).stem
-    return overridden(
-        config,
-        {
-            "dataset": _PROBLEM_DATASETS.get(name, name),
-            "thresholds": {
-                "support": problem["min_support"],
-                "confidence": problem.get("min_confidence"),
-            },
-            "sensitive": problem.get("rules") or problem["itemsets"],
-        },
-    )
+    thresholds = {"support": problem["min_support"], "confidence": problem.get("min_confidence")}
+    sensitive = problem.get("rules") or problem["itemsets"]
+    changes = {"dataset": _PROBLEM_DATASETS.get(name, name), "thresholds": thresholds}
+    return overridden(config, changes | {"sensitive": sensitive})
+
+
+def _file(kind: str, folder: Path, name: str, suffix: str) -> Path:
+    if not (path := folder / f"{name}{suffix}").is_file():
+        raise unknown(kind, name, sorted(each.stem for each in folder.glob(f"*{suffix}")))
+    return path
 
 
 def _option(group: str, name: str) -> Config:
-    folder = workspace() / "conf" / group
-    if not (path := folder / f"{name}.yaml").is_file():
-        raise unknown(group, name, sorted(each.stem for each in folder.glob("*.yaml")))
-    return dict(read_yaml(path))
+    return dict(read_yaml(_file(group, workspace() / "conf" / group, name, ".yaml")))
 
 
 def _chosen(group: str, value: Any, current: Config) -> Config:
@@ -112,15 +107,14 @@ def _chosen(group: str, value: Any, current: Config) -> Config:
             return {"name": "memory", "data": value}
         case "algorithm", Mapping() if "name" in value:
             return _chosen(group, value["name"], current) | dict(value)
+        case "algorithm" | "dataset" | "thresholds", list() | tuple():
+            raise PpdmError(f"Several values of {group} belong in a grid: sweep(config, grid).")
         case "algorithm", name if not isinstance(name, Mapping):
-            shipped = (
-                isinstance(name, str) and (workspace() / "conf" / group / f"{name}.yaml").is_file()
-            )
-            return _option(group, name) if shipped else {"name": name}
+            has_file = (workspace() / "conf" / group / f"{name}.yaml").is_file()
+            return _option(group, name) if has_file else {"name": name}
         case "dataset", Mapping() if "name" in value:
-            return _option(group, value["name"]) | dict(
-                value, name=_option(group, value["name"])["name"]
-            )
+            option = _option(group, value["name"])
+            return option | dict(value, name=option["name"])
         case "sensitive", Mapping():
             return dict(value)
         case _, Mapping():
@@ -143,16 +137,12 @@ def expand(config: Config, grid: Any) -> Iterator[Config]:
 
 
 def _axis(key: str, values: Any) -> Sequence[Any]:
-    if isinstance(values, str) and (
-        numbers := re.fullmatch(r"range\((\d+)(?:, *(\d+))?\)", values)
-    ):
-        return range(*(int(number) for number in numbers.groups() if number))
+    if isinstance(values, str) and (ends := re.fullmatch(r"range\((\d+)(?:, *(\d+))?\)", values)):
+        values = range(*map(int, filter(None, ends.groups())))
     if isinstance(values, str | Mapping | Transactions) or not isinstance(values, Iterable):
         return [values]
-    if not (values := values if isinstance(values, range) else list(values)):
+    if not isinstance(values, range):
+        values = [each.item() if isinstance(each, np.generic) else each for each in values]
+    if not values:
         raise PpdmError(f"The grid gives no value for {key}.")
-    return (
-        values
-        if isinstance(values, range)
-        else [v.item() if isinstance(v, np.generic) else v for v in values]
-    )
+    return values

@@ -12,70 +12,43 @@ from ppdm.evaluation.figures import draw_plane
 from ppdm.exposure import Standing
 from ppdm.hiding.catalogue import algorithms
 from ppdm.mining import mine_rules
-from ppdm.patterns import Pattern
 from ppdm.release import Release, evaluate, hide
 from ppdm.thresholds import Thresholds
 from ppdm.transactions import Transactions
 
 MOST_RULES, _BUDGET, _WAYPOINTS = 500, 500_000, 25
 
+_FIRST = "verykios_1b"
+
+
+def _share_box(name: str, value: float, least: float, step: float) -> widgets.BoundedFloatText:
+    return widgets.BoundedFloatText(value, min=least, max=1, step=step, description=name)
+
 
 class Explorer(widgets.VBox):
     """`release` is the one on show."""
 
     def __init__(self, data: Transactions, thresholds: Thresholds) -> None:
-        self.data = data
+        self.data, self._busy = data, False
         self.release: Release | None = None
-        support = (
-            thresholds.min_count(len(data)) / len(data)
-            if thresholds.support is None
-            else thresholds.support
-        )
-        self.support = widgets.BoundedFloatText(
-            np.floor(float(support) * 1e6) / 1e6, min=1e-6, max=1, step=0.01, description="Support"
-        )
-        self.confidence = widgets.BoundedFloatText(
-            float(thresholds.confidence or 0.5), min=0, max=1, step=0.05, description="Confidence"
-        )
-        self.algorithm = widgets.Dropdown(
-            options=list(algorithms().index), value="verykios_1b", description="Algorithm"
-        )
-        self.rules = widgets.SelectMultiple(rows=12, description="Hide", layout={"width": "420px"})
+        support = float(thresholds.support or thresholds.min_count(len(data)) / len(data))
+        self.support = _share_box("Support", np.floor(support * 1e6) / 1e6, 1e-6, 0.01)
+        self.confidence = _share_box("Confidence", float(thresholds.confidence or 0.5), 0, 0.05)
+        names, width = list(algorithms().index), {"width": "420px"}
+        self.algorithm = widgets.Dropdown(options=names, value=_FIRST, description="Algorithm")
+        self.rules = widgets.SelectMultiple(rows=12, description="Hide", layout=width)
         self.step = widgets.IntSlider(description="Edits", continuous_update=False)
         self.play = widgets.Play(interval=500)
-        self.status, self.plane = (
-            widgets.HTML(layout={"width": "420px"}),
-            widgets.Image(format="png", width=620),
-        )
+        self.status = widgets.HTML(layout=width)
+        self.plane = widgets.Image(format="png", width=620)
         widgets.link((self.play, "value"), (self.step, "value"))
-        controls = [
-            self.support,
-            self.confidence,
-            self.algorithm,
-            self.rules,
-            self.step,
-            self.play,
-            self.status,
-        ]
-        super().__init__(
-            [
-                widgets.HBox(
-                    [
-                        widgets.VBox(controls, layout={"flex": "none"}),
-                        widgets.Box([self.plane], layout={"align_items": "flex-start"}),
-                    ],
-                    layout={"flex_flow": "row wrap"},
-                )
-            ]
-        )
-        self._busy = False
-        for control, refresh in (
-            (self.support, self._mine),
-            (self.confidence, self._mine),
-            (self.algorithm, self._hide),
-            (self.rules, self._hide),
-            (self.step, self._show),
-        ):
+
+        controls = [self.support, self.confidence, self.algorithm, self.rules, self.step]
+        left = widgets.VBox([*controls, self.play, self.status], layout={"flex": "none"})
+        right = widgets.Box([self.plane], layout={"align_items": "flex-start"})
+        super().__init__([widgets.HBox([left, right], layout={"flex_flow": "row wrap"})])
+        refreshes = self._mine, self._mine, self._hide, self._hide, self._show
+        for control, refresh in zip(controls, refreshes, strict=True):
             control.observe(lambda _, refresh=refresh: self._react(refresh), "value")
         self._react(self._mine)
 
@@ -93,22 +66,17 @@ class Explorer(widgets.VBox):
     def _mine(self) -> None:
         self.thresholds = Thresholds(round(self.support.value, 9), round(self.confidence.value, 9))
         mined, chosen = mine_rules(self.data, self.thresholds, budget=_BUDGET), self.rules.value
-        self._shown: tuple[Pattern, ...] = tuple(
-            mined.at(np.argsort(-mined.counts, kind="stable")[:MOST_RULES])
-        )
-        self._remark = f"The {MOST_RULES} most frequent of {len(mined):,} rules are shown. " * (
-            len(mined) > MOST_RULES
-        )
+        self._shown, self._remark = tuple(mined.at(mined.most_frequent(MOST_RULES))), ""
+        if len(mined) > MOST_RULES:
+            self._remark = f"The {MOST_RULES} most frequent of {len(mined):,} rules are shown. "
         self.rules.options = [(str(rule), rule) for rule in self._shown]
         self.rules.value = tuple(rule for rule in chosen if rule in self._shown) or self._shown[:1]
         self._hide()
 
     def _hide(self) -> None:
         self.status.value = "Hiding…"
-        release = self.release = hide(
-            self.data, self.rules.value, self.thresholds, self.algorithm.value
-        )
-        self._metrics, n_edits = evaluate(release), len(release.edits)
+        release = hide(self.data, self.rules.value, self.thresholds, self.algorithm.value)
+        self.release, self._metrics, n_edits = release, evaluate(release), len(release.edits)
         self.step.value, self.step.max, self.play.max = 0, n_edits, n_edits
         self.play.step = max(n_edits // _WAYPOINTS, 1)
         self._trail = {
@@ -122,10 +90,8 @@ class Explorer(widgets.VBox):
             return
         step, metrics = self.step.value, self._metrics
         now = self.data.apply(release.edits[:step])
-        trail = [
-            *(each for place, each in self._trail.items() if place < step),
-            Standing(now, release.sensitive),
-        ]
+        trail = [each for place, each in self._trail.items() if place < step]
+        trail.append(Standing(now, release.sensitive))
         others = Standing(now, [rule for rule in self._shown if rule not in release.sensitive])
         self.plane.value = image(draw_plane(trail, self.thresholds, others), "png")
         last = "No edit yet."

@@ -14,6 +14,11 @@ from ppdm.paths import PACKAGE, ROOT
 from ppdm.workbench.config import workspace
 
 _COPIED = ("conf", "experiments", "notebooks")
+_REFUSALS = {kind.__name__: kind for kind in PpdmError.__subclasses__()} | {"PpdmError": PpdmError}
+
+
+class NotebookFailed(PpdmError):
+    """A cell raised an error that is none of ours."""
 
 
 def execute(source: Path, target: Path, parameters: dict[str, Any]) -> None:
@@ -52,9 +57,10 @@ def execute(source: Path, target: Path, parameters: dict[str, Any]) -> None:
         try:
             running.result()
         except papermill.PapermillExecutionError as error:
-            raise PpdmError(
-                f"{error.evalue}\n({error.ename} in cell {error.exec_count} of {target})"
-            ) from None
+            if refusal := _REFUSALS.get(error.ename):
+                raise refusal(error.evalue) from None
+            place = f"{error.ename} in cell {error.exec_count} of {target}"
+            raise NotebookFailed(f"{error.evalue}\n({place})") from None
         except KeyboardInterrupt:
             for manager in started:
                 if process := getattr(manager.provisioner, "process", None):
@@ -65,17 +71,14 @@ def execute(source: Path, target: Path, parameters: dict[str, Any]) -> None:
 
 def copy_workspace(folder: Path) -> int:
     """Copy the notebooks and configs that are not there yet; returns how many."""
-    sources = [
-        path
-        for name in _COPIED
-        for path in (ROOT / name).rglob("*")
-        if path.suffix in (".yaml", ".ipynb")
-    ]
-    missing = [path for path in sources if not os.path.lexists(folder / path.relative_to(ROOT))]
-    for path in missing:
-        (folder / path.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, folder / path.relative_to(ROOT))
-    return len(missing)
+    n_copied = 0
+    for source in (path for name in _COPIED for path in (ROOT / name).rglob("*")):
+        target = folder / source.relative_to(ROOT)
+        if source.suffix in (".yaml", ".ipynb") and not os.path.lexists(target):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, target)
+            n_copied += 1
+    return n_copied
 
 
 def lab(folder: Path | None, arguments: list[str]) -> None:
@@ -86,10 +89,5 @@ def lab(folder: Path | None, arguments: list[str]) -> None:
     folder = folder or Path("ppdm-lab")
     if n_copied := copy_workspace(folder):
         print(f"Copied {n_copied} notebooks and configs to {folder}.", flush=True)
-    main(
-        [
-            f"--ServerApp.root_dir={folder}",
-            "--LabApp.default_url=/lab/tree/notebooks/teaching",
-            *arguments,
-        ]
-    )
+    start_page = "--LabApp.default_url=/lab/tree/notebooks/teaching"
+    main([f"--ServerApp.root_dir={folder}", start_page, *arguments])

@@ -5,26 +5,37 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
-from matplotlib.transforms import Bbox
 
 from ppdm.drawing import COLOURS, MARKERS, Figure, image, styled
 from ppdm.errors import PpdmError
-from ppdm.evaluation.figures import draw_lattice as lattice
+from ppdm.evaluation.lattice_figure import draw_lattice as lattice
 from ppdm.paths import atomic
 from ppdm.quality.diagrams import draw_asset as asset
-from ppdm.workbench.summaries import finished, require
+from ppdm.workbench.point_names import name_points
+from ppdm.workbench.summaries import finished, require, require_numbers
 
 __all__ = ["asset", "bars", "curve", "heatmap", "lattice", "save", "tradeoff"]
 _HATCHES = ("", "//", "..", "xx", "\\\\", "--")
 
+_WORDS = {
+    "sensitive.draw": "sensitive patterns",
+    "dataset.rows": "rows",
+    "side_effects": "lost + ghost patterns",
+}
+_KEY: dict[str, Any] = {"loc": "outside right center", "handlelength": 3}
+_BANDS = {"n_boot": 300, "seed": 0, "err_kws": {"alpha": 0.15, "linewidth": 0}}
+_BARS = {"alpha": 0.55, "edgecolor": "black", "linewidth": 0.6, "err_kws": {"linewidth": 1.2}}
+_MEDIANS = {"estimator": "median", "errorbar": ("pi", 90), "orient": "h", "legend": False}
+
 
 def save(figure: Figure, folder: str | Path, name: str) -> Figure:
     """Write `name.png` and `name.pdf`."""
+    if not hasattr(figure, "savefig"):
+        raise PpdmError("Give the figure first, then the folder and the name.")
     Path(folder).mkdir(parents=True, exist_ok=True)
     images = {kind: image(figure, kind) for kind in ("png", "pdf")}
     for kind, content in images.items():
@@ -35,19 +46,16 @@ def save(figure: Figure, folder: str | Path, name: str) -> Figure:
 
 
 def _words(column: str) -> str:
-    named = {
-        "sensitive.draw": "sensitive patterns",
-        "dataset.rows": "rows",
-        "side_effects": "lost + ghost patterns",
-    }
-    return named.get(column, column.rpartition(".")[2].replace("_", " "))
+    return _WORDS.get(column, column.rpartition(".")[2].replace("_", " "))
 
 
 def _rows(results: pd.DataFrame, *columns: str | None) -> pd.DataFrame:
-    rows = finished(results) if "status" in results else results
+    """Results, or a table that was made from them."""
+    is_table = isinstance(results, pd.DataFrame) and "status" not in results
+    rows = results if is_table else finished(results, *columns)
     require(rows, *columns)
     if rows.empty:
-        raise PpdmError("There is no finished trial to plot.")
+        raise PpdmError("There is nothing to plot.")
     return rows
 
 
@@ -56,15 +64,16 @@ def _panels(
 ) -> tuple[Figure, list[tuple[Axes, pd.DataFrame, str, Any]]]:
     """Values of `panel` go across and metrics down; without `panel`, metrics go across."""
     metrics = [metrics] if isinstance(metrics, str) else list(metrics)
-    require(rows, *metrics)
+    require_numbers(rows, *metrics)
     parts = list(rows.groupby(panel, sort=False)) if panel else [(None, rows)]
     shape = (len(metrics), len(parts)) if panel else (1, len(metrics))
     figure = Figure(figsize=(1.9 + 3.3 * shape[1], 0.9 + 2.6 * shape[0]))
     figure.suptitle(title, size=12)
     grid = iter(figure.subplots(*shape, squeeze=False, sharey="row" if panel else False).flat)
     cells = [(next(grid), part, metric, value) for metric in metrics for value, part in parts]
-    for axes, _, _, value in cells[: len(parts)] if panel else ():
-        axes.set_title(str(value) if panel == "part" else f"{_words(str(panel))}: {value}")
+    if panel:
+        for axes, _, _, value in cells[: len(parts)]:
+            axes.set_title(str(value) if panel == "part" else f"{_words(panel)}: {value}")
     return figure, cells
 
 
@@ -76,14 +85,11 @@ def _one_legend(figure: Figure, by: str) -> None:
         if legend := axes.get_legend():
             legend.remove()
     if len(entries) > 1:
-        title = None if by == "method" else _words(by)
-        figure.legend(
-            entries.values(), entries, loc="outside right center", title=title, handlelength=3
-        )
+        figure.legend(entries.values(), entries, title="" if by == "method" else _words(by), **_KEY)
 
 
 def _looks(levels: list[str]) -> dict[str, Any]:
-    return {"hue_order": levels, "palette": list(islice(cycle(COLOURS), len(levels)))}
+    return {"hue": "_by", "hue_order": levels, "palette": list(islice(cycle(COLOURS), len(levels)))}
 
 
 @styled
@@ -102,27 +108,16 @@ def curve(
     rows = rows.assign(_by=rows[by].astype(str))
     figure, cells = _panels(rows, y, panel, title)
     levels = list(rows["_by"].unique())
+    markers = list(islice(cycle(MARKERS), len(levels)))
+    looks = _looks(levels) | {"style": "_by", "style_order": levels, "markers": markers}
     for axes, part, metric, value in cells:
         along = x if isinstance(x, str) else x[value]
-        sns.lineplot(
-            part,
-            x=along,
-            y=metric,
-            hue="_by",
-            style="_by",
-            style_order=levels,
-            **_looks(levels),
-            markers=list(islice(cycle(MARKERS), len(levels))),
-            n_boot=300,
-            seed=0,
-            err_kws={"alpha": 0.15, "linewidth": 0},
-            ax=axes,
-        )
+        sns.lineplot(part, x=along, y=metric, ax=axes, **looks, **_BANDS)
         axes.set(xlabel=_words(along), ylabel=_words(metric), yscale="log" if log else "linear")
         if part[along].nunique() <= 6:
             axes.set_xticks(sorted(part[along].unique()))
-    for axes, _, metric, _ in cells if not log else ():
-        if rows[metric].min() >= 0:
+    for axes, _, metric, _ in cells:
+        if not log and rows[metric].min() >= 0:
             top = axes.get_ylim()[1] if rows[metric].max() else 1
             axes.set_ylim(-0.03 * top, top)
     _one_legend(figure, by)
@@ -146,22 +141,7 @@ def bars(
     levels = list(rows["_by"].unique())
     figure.set_figheight(max(figure.get_figheight(), 1 + 0.22 * rows[x].nunique() * len(levels)))
     for axes, part, metric, _ in cells:
-        sns.barplot(
-            part,
-            y=x,
-            x=metric,
-            hue="_by",
-            **_looks(levels),
-            orient="h",
-            estimator="median",
-            errorbar=("pi", 90),
-            alpha=0.55,
-            edgecolor="black",
-            linewidth=0.6,
-            err_kws={"linewidth": 1.2},
-            legend=False,
-            ax=axes,
-        )
+        sns.barplot(part, y=x, x=metric, ax=axes, **_looks(levels), **_MEDIANS, **_BARS)
         for container, level, hatch in zip(axes.containers, levels, cycle(_HATCHES), strict=False):
             container.set_label(level)
             for bar in container:
@@ -175,17 +155,12 @@ def bars(
 @styled
 def heatmap(results: pd.DataFrame, x: str, y: str, metric: str, *, title: str = "") -> Figure:
     """The mean of a metric over two parameters."""
-    means = _rows(results, x, y, metric).pivot_table(metric, y, x).astype(float)
+    require_numbers(rows := _rows(results, x, y), metric)
+    means = rows.pivot_table(metric, y, x).astype(float)
     figure = Figure(figsize=(3.2 + 0.7 * means.shape[1], 1.6 + 0.4 * means.shape[0]))
     texts = means.map(lambda mean: f"{mean:.0f}" if abs(mean) >= 100 else f"{mean:.3g}")
-    axes = sns.heatmap(
-        means,
-        annot=texts,
-        fmt="",
-        cmap="Blues",
-        cbar_kws={"label": _words(metric)},
-        ax=figure.subplots(),
-    )
+    axes, scale = figure.subplots(), {"label": _words(metric)}
+    sns.heatmap(means, annot=texts, fmt="", cmap="Blues", cbar_kws=scale, ax=axes)
     axes.set(xlabel=_words(x), ylabel=_words(y), title=title)
     axes.tick_params(axis="y", rotation=0)
     axes.grid(False)
@@ -210,60 +185,26 @@ def tradeoff(
     for axes, part, _, _ in cells:
         means = part.groupby(by)[[x, y, "hiding_failure"]].mean()
         for fails, points in means.groupby(means["hiding_failure"] > 0):
-            label, face = (
-                ("left a pattern exposed", "white") if fails else ("hid everything", COLOURS[0])
-            )
+            label, blue = "left a pattern exposed" if fails else "hid everything", COLOURS[0]
+            face = "white" if fails else blue
             axes.scatter(
-                points[x], points[y], facecolor=face, edgecolor=COLOURS[0], label=label, zorder=3
+                points[x], points[y], facecolor=face, edgecolor=blue, label=label, zorder=3
             )
-        axes.set(
-            xlabel=_words(x),
-            ylabel=_words(y),
-            xscale="log" if log else "linear",
-            yscale="log" if log else "linear",
-        )
-        for axis in (axes.xaxis, axes.yaxis) if log else ():
-            axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-            axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-            axis.set_minor_formatter(NullFormatter())
+        axes.set(xlabel=_words(x), ylabel=_words(y))
+        if log:
+            _make_logarithmic(axes)
         axes.margins(0.15)
         named.append((axes, means[[x, y]]))
     cells[0][0].legend(loc="lower right", frameon=True)
     figure.draw_without_rendering()
     for axes, points in named:
-        _name_points(axes, points)
+        name_points(axes, points)
     return figure
 
 
-def _name_points(axes: Axes, points: pd.DataFrame) -> None:
-    """Each name goes to the nearest spot that is free of points and of earlier names."""
-    pixels = axes.transData.transform(points.to_numpy(float))
-    taken = [Bbox.from_bounds(x - 4, y - 4, 8, 8) for x, y in pixels]
-    spots = [
-        (r * np.cos(a), r * np.sin(a))
-        for r in range(7, 120, 8)
-        for a in np.radians([0, 180, 35, -35, 145, -145, 65, -65, 115, -115])
-    ]
-    for name, point in zip(points.index, points.to_numpy(float), strict=True):
-        text = axes.annotate(
-            str(name), point, (0, 0), textcoords="offset points", size=8, va="center"
-        )
-        text.set_in_layout(False)
-        for spot in spots:
-            text.set(position=spot, horizontalalignment="left" if spot[0] > 0 else "right")
-            box = text.get_window_extent()
-            if (
-                not box.count_overlaps(taken)
-                and axes.bbox.contains(*box.min)
-                and axes.bbox.contains(*box.max)
-            ):
-                break
-        taken.append(box)
-        if np.hypot(*spot) > 10:
-            axes.annotate(
-                "",
-                point,
-                spot,
-                textcoords="offset points",
-                arrowprops={"arrowstyle": "-", "color": "#aaaaaa", "linewidth": 0.6, "shrinkA": 0},
-            )
+def _make_logarithmic(axes: Axes) -> None:
+    axes.set(xscale="log", yscale="log")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        axis.set_minor_formatter(NullFormatter())

@@ -1,6 +1,7 @@
 """Results on disk: a CSV with a row a trial."""
 
 import secrets
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
@@ -11,36 +12,27 @@ import pandas as pd
 
 from ppdm.errors import PpdmError
 from ppdm.formats.spreadsheet import read_csv, write_csv
+from ppdm.workbench.config import GROUPS
 
 FORMAT_VERSION = 1
 FAILURES = ("failed", "timeout", "killed")
-_TEXT = (
-    "status",
-    "reason",
-    "part",
-    "label",
-    "problem",
-    "dataset",
-    "algorithm",
-    "patterns",
-    "notes",
-)
-_GROUPS = ("dataset", "algorithm", "thresholds", "sensitive")
+_LEADING = ("format_version", "status", "reason", "part", "label", "problem")
+_TEXT = (*_LEADING[1:], "dataset", "algorithm", "patterns", "notes")
 
 
 def tidy(rows: Iterable[dict[str, Any]]) -> pd.DataFrame:
     """The parameters first, by group, and the versions last."""
-    frame = pd.DataFrame(
-        {"format_version": FORMAT_VERSION, "status": None, "reason": None} | row for row in rows
-    )
+    start = {"format_version": FORMAT_VERSION, "status": None, "reason": None}
+    frame = pd.DataFrame(start | row for row in rows)
+    ranks = dict.fromkeys(_LEADING, -1) | {group: rank for rank, group in enumerate(GROUPS)}
+    ranks["version"] = len(GROUPS) + 1
+    return frame[sorted(frame, key=lambda name: ranks.get(name.partition(".")[0], len(GROUPS)))]
 
-    def rank(name: str) -> int:
-        group = name.partition(".")[0]
-        if group in _GROUPS:
-            return 1 + _GROUPS.index(group)
-        return 0 if name in ("format_version", *_TEXT[:5]) else 6 if group == "version" else 5
 
-    return frame[sorted(frame.columns, key=rank)]
+def summary_of(results: pd.DataFrame) -> str:
+    counts = ", ".join(f"{n:,} {status}" for status, n in Counter(results["status"]).items())
+    reasons = results["reason"][results["status"].isin(FAILURES)].unique()[:3]
+    return "\n  ".join([f"{len(results):,} trials: {counts}.", *reasons])
 
 
 def save_run(results: pd.DataFrame, folder: Path) -> pd.DataFrame:
@@ -70,18 +62,17 @@ def _read(path: Path) -> pd.DataFrame:
 
 def load_results(*places: str | Path) -> pd.DataFrame:
     """Every results file in or under some folders, joined. `run` says where a row is from."""
+    places = places or ("results/runs",)
+    paths = {path.resolve(): path for place in places for path in _files_in(Path(place))}
+    if not paths:
+        raise PpdmError(f"There is no results.csv in {', '.join(map(str, places))}.")
     frames = []
-    for place in map(Path, places or ["results/runs"]):
-        found = [path for name in ("results.csv", "results-*.csv") for path in place.rglob(name)]
-        for path in [place] if place.is_file() else sorted(found):
-            if path.stat().st_size:
-                frames.append(
-                    _read(path).assign(
-                        run=(path.parent / path.stem.removeprefix("results").lstrip("-")).as_posix()
-                    )
-                )
-    if not frames:
-        raise PpdmError(
-            f"There is no results.csv in {', '.join(map(str, places)) or 'results/runs'}."
-        )
+    for path in paths.values():
+        run = path.parent / path.stem.removeprefix("results").lstrip("-")
+        frames.append(_read(path).assign(run=run.as_posix()))
     return pd.concat(frames, ignore_index=True)
+
+
+def _files_in(place: Path) -> list[Path]:
+    found = [*place.rglob("results.csv"), *place.rglob("results-*.csv")]
+    return [path for path in ([place] if place.is_file() else sorted(found)) if path.stat().st_size]

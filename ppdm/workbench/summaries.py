@@ -1,6 +1,5 @@
 """Tables made from results."""
 
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,31 +7,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ppdm.errors import unknown
+from ppdm.errors import PpdmError, unknown
 from ppdm.formats.spreadsheet import write_csv
+from ppdm.workbench.markup import as_text
+from ppdm.workbench.results import FAILURES, summary_of
 
-_CASE = [
-    "dataset",
-    "rows",
-    "thresholds.support",
-    "thresholds.confidence",
-    "thresholds.count",
-    "patterns",
-]
-_LATEX = {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "±": r"$\pm$",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-}
+_THRESHOLDS = ("thresholds.support", "thresholds.confidence", "thresholds.count")
+_CASE = ["dataset", "rows", *_THRESHOLDS, "patterns"]
 
 
 def require(results: pd.DataFrame, *columns: str | None) -> None:
     for column in filter(None, columns):
         if column not in results:
             raise unknown("column", column, results.columns)
+
+
+def require_numbers(results: pd.DataFrame, *columns: str) -> None:
+    require(results, *columns)
+    for column in columns:
+        if pd.api.types.infer_dtype(results[column].dropna()) == "string" and results[column].any():
+            raise PpdmError(f"The column {column!r} holds text, where a metric is due.")
 
 
 def select(results: pd.DataFrame, where: Mapping[str, Any]) -> pd.DataFrame:
@@ -44,10 +38,40 @@ def select(results: pd.DataFrame, where: Mapping[str, Any]) -> pd.DataFrame:
     return results
 
 
-def finished(results: pd.DataFrame) -> pd.DataFrame:
-    """The trials that ran. `method` is a trial's label or, if it has none, its algorithm."""
-    rows = results[results["status"] == "ok"].copy()
-    return rows.assign(method=rows["label"].astype(object).fillna(rows["algorithm"]))
+def finished(results: pd.DataFrame, *apart: str | None) -> pd.DataFrame:
+    """The trials that ran, each once however often it was run, with their `method`."""
+    rows = _with_methods(results, apart).query("status == 'ok'")
+    if rows.empty:
+        raise PpdmError(f"No trial finished. {summary_of(results)}")
+    return rows
+
+
+def _with_methods(results: pd.DataFrame, apart: Sequence[str | None] = ()) -> pd.DataFrame:
+    """A method is a trial's label or else its algorithm, with the parameters in which it varies.
+
+    Columns that a figure or a table sets `apart` anyway are left out of the name.
+    """
+    if not isinstance(results, pd.DataFrame):
+        raise PpdmError("Give the results as a frame, such as ppdm.load_results(folder) gives.")
+    same = [name for name in results if name not in ("run", "seconds")]
+    rows = results[~results.duplicated(same, keep="last")]
+    names = rows["algorithm"].astype(object)
+    for column in rows.columns[rows.columns.str.startswith("algorithm.")].difference(list(apart)):
+        unlabelled = rows[column].where(rows["label"].isna())
+        varies = unlabelled.groupby(rows["algorithm"]).transform("nunique") > 1
+        setting = f" {column.partition('.')[2]}=" + rows[column].map(str).str.removesuffix(".0")
+        names = names + setting.astype(object).where(varies, "")
+    return rows.assign(method=rows["label"].astype(object).fillna(names))
+
+
+def _with_failures(table: pd.DataFrame, results: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """A method that crashed on the hard problems must not pass for a good one."""
+    rows = _with_methods(results, by)
+    failed = rows[rows["status"].isin(FAILURES)].value_counts(by, dropna=False).rename("failed")
+    if failed.empty:
+        return table
+    table = table.merge(failed.reset_index(), "left", by)
+    return table.assign(failed=table["failed"].fillna(0).astype(int))
 
 
 def summary_table(
@@ -59,49 +83,17 @@ def summary_table(
 ) -> str:
     """Mean ± standard deviation of each metric, as `markdown` or `latex`."""
     metrics, by = ([names] if isinstance(names, str) else list(names) for names in (metrics, by))
-    rows = finished(results)
-    require(rows, *metrics, *by)
+    rows = finished(results, *by)
+    require(rows, *by)
+    require_numbers(rows, *metrics)
 
     def spread(values: pd.Series) -> str:
         numbers = values.astype(float).agg(["mean", "std"] if len(values) > 1 else ["mean"])
         return " ± ".join(f"{x:,.0f}" if abs(x) >= 100 else f"{x:.3g}" for x in numbers)
 
     groups = rows.groupby(by, dropna=False)
-    return as_text(groups[metrics].agg(spread).assign(trials=groups.size()).reset_index(), format)
-
-
-def as_text(table: pd.DataFrame, format: str) -> str:
-    lines = [
-        [" ".join(str(cell).split()) for cell in line]
-        for line in (table.columns, *table.itertuples(index=False))
-    ]
-    if format == "markdown":
-        lines = [
-            [re.sub(r"[\\|*`<\[$&]|\b_|_\b", r"\\\g<0>", cell) for cell in line] for line in lines
-        ]
-        lines.insert(1, ["---"] * table.shape[1])
-        return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-    if format != "latex":
-        raise unknown("format", format, ("markdown", "latex"))
-    head, *body = (
-        " & ".join(
-            re.sub(r"[\\~^±<>&%$#_{}]", lambda sign: _LATEX.get(sign[0], "\\" + sign[0]), cell)
-            for cell in line
-        )
-        + r" \\"
-        for line in lines
-    )
-    return "\n".join(
-        [
-            rf"\begin{{tabular}}{{{'l' * table.shape[1]}}}",
-            r"\hline",
-            head,
-            r"\hline",
-            *body,
-            r"\hline",
-            r"\end{tabular}",
-        ]
-    )
+    table = groups[metrics].agg(spread).assign(trials=groups.size()).reset_index()
+    return as_text(_with_failures(table, results, by), format, n_names=len(by))
 
 
 def relative(results: pd.DataFrame) -> pd.DataFrame:
@@ -128,28 +120,26 @@ def relative(results: pd.DataFrame) -> pd.DataFrame:
 def leaderboard(results: pd.DataFrame, *, output: str | Path | None = None) -> pd.DataFrame:
     """For rules and for itemsets, the methods by their geometric mean ratio of side effects.
 
-    One that left any pattern exposed ranks after all that did not.
+    One that left any pattern exposed, or had a trial fail, ranks after all that did not.
     """
 
     def geometric_mean(values: pd.Series) -> float:
         return float(np.exp(np.log(values.astype(float)).mean()))
 
-    table = (
-        relative(results)
-        .groupby(["kind", "method"])
-        .agg(
-            trials=("seed", "size"),
-            hiding_failure=("hiding_failure", "mean"),
-            side_effects_ratio=("side_effects_ratio", geometric_mean),
-            edits_ratio=("edits_ratio", geometric_mean),
-            median_side_effects=("side_effects", "median"),
-            median_edits=("cells_edited", "median"),
-            median_seconds=("seconds", "median"),
-            gap_to_exact=("gap_to_exact", "mean"),
-        )
-        .reset_index()
+    groups = relative(results).groupby(["kind", "method"], as_index=False)
+    table = groups.agg(
+        trials=("seed", "size"),
+        hiding_failure=("hiding_failure", "mean"),
+        side_effects_ratio=("side_effects_ratio", geometric_mean),
+        edits_ratio=("edits_ratio", geometric_mean),
+        median_side_effects=("side_effects", "median"),
+        median_edits=("cells_edited", "median"),
+        median_seconds=("seconds", "median"),
+        gap_to_exact=("gap_to_exact", "mean"),
     )
-    table = table.assign(fails=table["hiding_failure"] > 0).sort_values(
+    table = _with_failures(table, results, ["method"])
+    table["fails"] = (table["hiding_failure"] > 0) | (table.get("failed", 0) > 0)
+    table = table.sort_values(
         ["kind", "fails", "side_effects_ratio"], ascending=[False, True, True]
     )
     table.insert(1, "rank", table.groupby("kind").cumcount() + 1)

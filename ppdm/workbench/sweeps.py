@@ -1,19 +1,22 @@
 """Run a grid of trials."""
 
 import sys
-from collections import Counter, deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
-from functools import cache
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 from joblib import cpu_count
 from tqdm import tqdm
 
 from ppdm.errors import DatasetUnavailable, PpdmError
+from ppdm.formats import check_target
 from ppdm.release import Release
 from ppdm.sources.named import load
 from ppdm.thresholds import whole_number
@@ -21,17 +24,26 @@ from ppdm.transactions import Transactions
 from ppdm.warmup import ensure_compiled
 from ppdm.workbench.cache import TrialCache, versions
 from ppdm.workbench.config import Config, expand, overridden, with_defaults, with_problem
-from ppdm.workbench.results import FAILURES, save_run, tidy
+from ppdm.workbench.results import FAILURES, save_run, summary_of, tidy
 from ppdm.workbench.trials import Row, Trial, describe, load_dataset, outcome_of
 from ppdm.workbench.workers import Worker
 
+_BAR: Config = {"desc": "trials", "leave": False, "delay": 0.5, "mininterval": 0.5}
 
-class Planned(NamedTuple):
+
+@dataclass
+class Job:
     trial: Trial
     data: Transactions
+    path: Path | None = None  # in the cache
+    outcome: Row | None = None
+
+    @property
+    def row(self) -> Row:
+        return self.trial.description | (self.outcome or {})
 
 
-def plan(config: Config, grid: Any) -> Iterator[Planned | Row]:
+def plan(config: Config, grid: Any) -> Iterator[Job | Row]:
     """Each trial with its data, loaded once; or the row of a trial that has to be skipped."""
     loaded: dict[str, Transactions | DatasetUnavailable] = {}
     whole = cache(load)  # the first rows of a dataset are often asked for at many lengths
@@ -45,11 +57,10 @@ def plan(config: Config, grid: Any) -> Iterator[Planned | Row]:
                     raise
                 loaded[key] = error
         if isinstance(data := loaded[key], Transactions):
-            yield Planned(Trial.of(settings, data), data)
+            yield Job(Trial.of(settings, data), data)
         else:
-            reason = (
-                f"The dataset {dataset['name']} is unavailable; ppdm.load says how to supply it."
-            )
+            name = dataset["name"]
+            reason = f"The dataset {name} is unavailable; ppdm.load says how to supply it."
             yield describe(settings) | {"status": "skipped", "reason": reason}
 
 
@@ -70,79 +81,53 @@ def sweep(
         raise PpdmError(f"time_limit must be a number of seconds above 0, not {time_limit!r}.")
     n_workers = cpu_count() if n_workers is None else whole_number(n_workers, "workers", 1)
     ensure_compiled()
+
     planned = list(plan(config, config["grid"] if grid is None else grid))
-    store = TrialCache() if config["cache"] else None
-    jobs = {place: each for place, each in enumerate(planned) if isinstance(each, Planned)}
-    paths = {place: store.path(*job) if store else None for place, job in jobs.items()}
-    outcomes = {place: found for place in jobs if (found := TrialCache.get(paths[place]))}
-    n_cached, shared = len(outcomes), dict[Any, int]()
-    # Trials with the same data and thresholds run in a row, so that each worker mines once.
-    left = sorted(
-        jobs.keys() - outcomes.keys(),
-        key=lambda place: (
-            shared.setdefault((id(jobs[place].data), jobs[place].trial.thresholds), place),
-            place,
-        ),
-    )
-    with tqdm(
-        total=len(jobs),
-        initial=n_cached,
-        desc="trials",
-        leave=False,
-        delay=0.5,
-        mininterval=0.5,
-        disable=not config["progress"],
-    ) as bar:
+    jobs = [each for each in planned if isinstance(each, Job)]
+    if config["cache"]:
+        store = TrialCache()
+        for job in jobs:
+            job.path = store.path(job.trial, job.data)
+            job.outcome = store.get(job.path)
+    left = [job for job in jobs if not job.outcome]
+    n_cached, quiet = len(jobs) - len(left), not config["progress"]
+    with tqdm(total=len(jobs), initial=n_cached, disable=quiet, **_BAR) as bar:
+        _run(left, n_workers, time_limit, bar.update)
 
-        def finish(place: int, outcome: Row) -> None:
-            TrialCache.put(paths[place], outcome)
-            outcomes[place] = outcome
-            bar.update()
-
-        workers = [Worker() for _ in range(n_workers)]
-        with ExitStack() as stack:
-            for worker in workers:
-                stack.callback(worker.close)
-            for timed, team in ((False, workers), (True, workers[:1])):
-                due = (
-                    place for place in left if bool(jobs[place].trial.description["timed"]) == timed
-                )
-                _work_off(deque((place, jobs[place]) for place in due), team, time_limit, finish)
-
-    results = tidy(
-        (jobs[place].trial.description | outcomes[place] if isinstance(each, Planned) else each)
-        | versions()
-        for place, each in enumerate(planned)
-    )
+    results = tidy((each.row if isinstance(each, Job) else each) | versions() for each in planned)
     results.attrs["cached"] = n_cached
     if results["status"].isin(FAILURES).any():
         print(summary_of(results), file=sys.stderr)
     return results if output is None else save_run(results, Path(output))
 
 
-def summary_of(results: pd.DataFrame) -> str:
-    counts = ", ".join(f"{n:,} {status}" for status, n in Counter(results["status"]).items())
-    reasons = results["reason"][results["status"].isin(FAILURES)].unique()[:3]
-    return "\n  ".join([f"{len(results):,} trials: {counts}.", *reasons])
-
-
-def _work_off(
-    queue: deque[tuple[int, Planned]],
-    workers: list[Worker],
-    time_limit: float | None,
-    finish: Callable[[int, Row], None],
+def _run(
+    jobs: list[Job], n_workers: int, time_limit: float | None, advance: Callable[[], object]
 ) -> None:
-    def lane(worker: Worker) -> None:
-        with suppress(IndexError):
-            while True:
-                place, job = queue.popleft()
-                finish(place, worker.run(*job, time_limit))
+    # Trials with the same data and thresholds run in a row, so that each worker mines once.
+    alike = defaultdict(list)
+    for job in jobs:
+        alike[id(job.data), job.trial.thresholds].append(job)
+    shared, timed = deque[Job](), deque[Job]()
+    for job in chain(*alike.values()):
+        (timed if job.trial.description["timed"] else shared).append(job)
 
-    with ThreadPoolExecutor(len(workers)) as pool:
+    def work_off(queue: deque[Job], worker: Worker) -> None:
+        with suppress(IndexError):
+            while job := queue.popleft():
+                job.outcome = worker.run(job.trial, job.data, time_limit)
+                TrialCache.put(job.path, job.outcome)
+                advance()
+
+    with ExitStack() as stack:
+        workers = [stack.enter_context(closing(Worker())) for _ in range(n_workers)]
+        pool = stack.enter_context(ThreadPoolExecutor(n_workers))
         try:
-            list(pool.map(lane, workers))
+            list(pool.map(partial(work_off, shared), workers))
+            pool.submit(work_off, timed, workers[0]).result()
         except BaseException:
-            queue.clear()
+            shared.clear()
+            timed.clear()
             for worker in workers:
                 worker.kill()
             raise
@@ -153,10 +138,10 @@ def run_trial(config: Any = None, *, output: str | Path | None = None) -> Releas
     config = with_problem(with_defaults(config))
     data = load_dataset(config["dataset"])
     trial = Trial.of(config, data)
+    if config["release"]:  # before the work, not after it
+        check_target(data, Path(config["release"]), force=config["force"])
     release = trial.release(data)
     if output is not None:
-        save_run(
-            tidy([trial.description | outcome_of(release, trial.reading) | versions()]),
-            Path(output),
-        )
+        row = trial.description | outcome_of(release, trial.reading) | versions()
+        save_run(tidy([row]), Path(output))
     return release

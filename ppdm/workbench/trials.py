@@ -1,6 +1,5 @@
 """One dataset, algorithm, thresholds, sensitive set and seed; and the tidy row that they give."""
 
-import inspect
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,11 +7,11 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from ppdm.errors import PpdmError, Unsuited, unknown
+from ppdm.errors import PpdmError, Unsuited, described, unknown
 from ppdm.evaluation.metrics import READINGS
 from ppdm.formats import read, read_patterns
 from ppdm.hiding.catalogue import Algorithm, find_algorithm
-from ppdm.patterns import Pattern, Rule, patterns_in
+from ppdm.patterns import Pattern, Rule, as_patterns, patterns_in
 from ppdm.quality import Asset, Quality, read_asset
 from ppdm.release import Release, evaluate, hide
 from ppdm.sources.downloads import DOWNLOADS
@@ -23,26 +22,11 @@ from ppdm.transactions import REMOVE, Transactions
 from ppdm.workbench.config import GROUPS, Config
 
 Row = dict[str, Any]
-_UNDESCRIBED = {
-    ("dataset", "data"),
-    ("dataset", "usual"),
-    ("sensitive", "patterns"),
-    ("sensitive", "named_data_only"),
-}
+_UNDESCRIBED = {"dataset.data", "dataset.usual", "sensitive.patterns", "sensitive.named_data_only"}
 _MARGINS = ("support_margin", "confidence_margin")
 _THRESHOLD_KEYS = ("support", "confidence", "count", "fixed_count", *_MARGINS)
-_DRAW_OPTIONS = [
-    p.name for p in inspect.signature(draw_patterns).parameters.values() if p.kind is p.KEYWORD_ONLY
-]
-_SENSITIVE_KEYS = (
-    "patterns",
-    "path",
-    "draw",
-    "named_data_only",
-    "support",
-    "confidence",
-    *_DRAW_OPTIONS,
-)
+_SENSITIVE_KEYS = ("patterns", "path", "draw", "named_data_only", "support", "confidence")
+_DRAW_OPTIONS = tuple(draw_patterns.__kwdefaults__ or ())
 
 
 def _given(settings: Config) -> Config:
@@ -71,6 +55,7 @@ class Trial:
 
     description: Row
     algorithm: Algorithm
+    is_by_name: bool  # so that its file, not the function in this process, is what counts
     parameters: dict[str, Any]
     thresholds: Thresholds
     margins: dict[str, Any]
@@ -82,68 +67,52 @@ class Trial:
 
     @classmethod
     def of(cls, config: Config, data: Transactions) -> "Trial":
-        parameters = dict(config["algorithm"])
-        algorithm = find_algorithm(parameters.pop("name"))
-        parameters = algorithm.settings(parameters)
+        given = dict(config["algorithm"])
+        algorithm = find_algorithm(name := given.pop("name"))
+        parameters = algorithm.settings(given)
         settings = _threshold_settings(config)
         thresholds = Thresholds(
             settings["support"], settings["confidence"], count=settings["count"]
         )
-        margins = {name: settings[name] for name in _MARGINS}
         thresholds = thresholds.as_count(len(data)) if settings["fixed_count"] else thresholds
+        margins = {key: settings[key] for key in _MARGINS}
         thresholds.lowered(**margins)
         if config["reading"] not in READINGS:
             raise unknown("reading", config["reading"], READINGS)
-        asset = _checked_asset(config["asset"], data) if config["asset"] else None
-        keep, seed = config["keep"] or (), whole_number(config["seed"], "seed", 0)
-        keep = (
-            read_patterns(keep, data) if isinstance(keep, str | Path) else patterns_in(data, keep)
-        )
-        described = config | {
-            "algorithm": {"name": algorithm.name} | parameters,
-            "thresholds": settings,
-        }
+        named = {"name": algorithm.name}
+        if not algorithm.built_in:
+            named["module"] = algorithm.function.__module__
+        checked = config | {"algorithm": named | parameters, "thresholds": settings}
         return cls(
-            describe(described) | {"rows": len(data)},
-            algorithm,
-            parameters,
-            thresholds,
-            margins,
-            _sensitive(config, data, thresholds),
-            keep,
-            asset,
-            seed,
-            config["reading"],
-        )
-
-    def patterns(self, data: Transactions) -> tuple[Pattern, ...]:
-        return (
-            self.sensitive
-            if isinstance(self.sensitive, tuple)
-            else tuple(draw_patterns(data, **self.sensitive))
+            description=describe(checked) | {"rows": len(data)},
+            algorithm=algorithm,
+            is_by_name=isinstance(name, str),
+            parameters=parameters,
+            thresholds=thresholds,
+            margins=margins,
+            sensitive=_sensitive(config, data, thresholds),
+            keep=_listed(config["keep"] or (), data),
+            asset=_checked_asset(config["asset"], data) if config["asset"] else None,
+            seed=whole_number(config["seed"], "seed", 0),
+            reading=config["reading"],
         )
 
     def release(self, data: Transactions) -> Release:
-        options: Config = {"seed": self.seed, "keep": self.keep, "asset": self.asset} | self.margins
-        return hide(
-            data,
-            self.patterns(data),
-            self.thresholds,
-            self.algorithm.function,
-            **options,
-            **self.parameters,
-        )
+        patterns: Any = self.sensitive
+        if isinstance(patterns, dict):
+            patterns = draw_patterns(data, **patterns)
+        options: Config = {"seed": self.seed, "keep": self.keep, "asset": self.asset}
+        options |= self.margins | self.parameters
+        return hide(data, patterns, self.thresholds, self.algorithm.function, **options)
 
     def run(self, data: Transactions) -> Row:
         """The measured part of the row."""
         try:
-            release = self.release(data)
-            return outcome_of(release, self.reading)
+            return outcome_of(self.release(data), self.reading)
         except Unsuited as error:
             return {"status": "skipped", "reason": str(error)}
         except Exception as error:  # a user's algorithm may raise anything
-            kind = "" if isinstance(error, PpdmError) else f"{type(error).__name__}: "
-            return {"status": "failed", "reason": f"{kind}{error}"}
+            return {"status": "failed", "reason": described(error)}
 
 
 def outcome_of(release: Release, reading: str) -> Row:
@@ -161,7 +130,7 @@ def describe(config: Config) -> Row:
     row = {key: config[key] for key in ("part", "label", "problem")}
     for group in GROUPS:
         for key, value in config[group].items():
-            if (group, key) not in _UNDESCRIBED:
+            if f"{group}.{key}" not in _UNDESCRIBED:
                 row[group if key == "name" else f"{group}.{key}"] = value
     row |= {key: config[key] for key in ("seed", "asset", "keep", "timed")}
     return {key: _cell(value) for key, value in row.items()}
@@ -176,11 +145,9 @@ def _cell(value: Any) -> Any:
         return value.item()
     if isinstance(value, dict | list | tuple):
         return json.dumps(value, default=str) if value else None
-    return (
-        value
-        if isinstance(value, str | int | float | None)
-        else getattr(value, "__name__", str(value))
-    )
+    if isinstance(value, str | int | float | None):
+        return value
+    return getattr(value, "__name__", str(value))
 
 
 def _threshold_settings(config: Config) -> Config:
@@ -204,30 +171,34 @@ def _checked_asset(source: Any, data: Transactions) -> Asset:
     return data.memo[Asset, source]
 
 
+def _listed(given: Any, data: Transactions) -> tuple[Pattern, ...]:
+    return read_patterns(given, data) if isinstance(given, str | Path) else patterns_in(data, given)
+
+
 def _sensitive(
     config: Config, data: Transactions, thresholds: Thresholds
 ) -> tuple[Pattern, ...] | Config:
-    settings: Config = _given(config["sensitive"]) | {
-        key: None
-        for key, value in config["sensitive"].items()
-        if key == "max_items" and value is None
-    }
-    for key in settings.keys() - set(_SENSITIVE_KEYS):
-        raise unknown("key of sensitive", key, _SENSITIVE_KEYS)
-    if "patterns" in settings or "path" in settings:
-        listed = (
-            patterns_in(data, settings["patterns"])
-            if "patterns" in settings
-            else read_patterns(settings["path"], data)
-        )
-        if any(isinstance(pattern, Rule) for pattern in listed) and thresholds.confidence is None:
-            raise PpdmError("Rules need thresholds.confidence.")
-        return listed
+    settings, known = _given(config["sensitive"]), (*_SENSITIVE_KEYS, *_DRAW_OPTIONS)
+    for key in settings.keys() - set(known):
+        raise unknown("key of sensitive", key, known)
+    if "patterns" not in settings and "path" not in settings:
+        return _draw(config, settings, thresholds)
+    given = as_patterns(settings["patterns"]) if "patterns" in settings else settings["path"]
+    listed = _listed(given, data)
+    if any(isinstance(pattern, Rule) for pattern in listed) and thresholds.confidence is None:
+        raise PpdmError("Rules need thresholds.confidence.")
+    return listed
+
+
+def _draw(config: Config, settings: Config, thresholds: Thresholds) -> Config:
+    """The arguments of `draw_patterns`."""
     if settings.pop("named_data_only", False) and config["dataset"]["name"] in ("file", "memory"):
         raise PpdmError(
             "Say which patterns of your data to hide: sensitive=file sensitive.path=FILE, or "
             "sensitive=list sensitive.patterns=[...]. For a random draw, sensitive=draw."
         )
+    if "max_items" in config["sensitive"]:  # here None is no default, but no limit
+        settings["max_items"] = config["sensitive"]["max_items"]
     if "support" in settings or "confidence" in settings:
         support = settings.pop("support", thresholds.support)
         confidence = settings.pop("confidence", thresholds.confidence)

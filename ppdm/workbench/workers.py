@@ -13,10 +13,9 @@ import time
 from contextlib import suppress
 from typing import Any
 
-import cloudpickle
-
 from ppdm.transactions import Transactions
 from ppdm.workbench.trials import Row, Trial
+from ppdm.workbench.user_code import packed
 
 
 class Worker:
@@ -28,7 +27,7 @@ class Worker:
 
     def run(self, trial: Trial, data: Transactions, time_limit: float | None) -> Row:
         try:
-            task = cloudpickle.dumps(trial)
+            task = packed(trial)
         except (pickle.PicklingError, TypeError) as error:
             return {"status": "failed", "reason": f"It cannot be sent to a worker: {error}"}
         timer, deadline = threading.Timer(time_limit or 0, self.kill), math.inf
@@ -46,10 +45,7 @@ class Worker:
         except (EOFError, OSError, pickle.UnpicklingError):
             status = self.close()
             if time.monotonic() >= deadline:
-                return {
-                    "status": "timeout",
-                    "reason": f"It passed the time limit of {time_limit:g} s.",
-                }
+                return {"status": "timeout", "reason": f"It passed the limit of {time_limit:g} s."}
             return {"status": "killed", "reason": f"Its worker ended with exit status {status}."}
         finally:
             timer.cancel()

@@ -79,7 +79,9 @@ class Search:
 
     def _mend(self, schedule: Schedule, effort: float, *, additions: bool) -> None:
         """Go on, with new options that are aimed at the patterns which are still harmed."""
-        if not self.stop[0] and (additions or self.problem.rules or self.problem.keep):
+        # In a table a removal states another value, so rows without a secret are left alone.
+        helps_rules = self.problem.rules and not self.problem.data.table
+        if not self.stop[0] and (additions or helps_rules or self.problem.keep):
             self._offer_mending(additions=additions)
         if not self.stop[0]:
             self._run(Race.onward, schedule, effort)

@@ -1,0 +1,126 @@
+"""`ppdm run` and `ppdm reproduce`: a config's notebook is run, and leaves a folder of results."""
+
+import os
+import shutil
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import hydra
+import yaml
+from hydra.core.hydra_config import HydraConfig
+from omegaconf import DictConfig
+
+from ppdm.errors import DatasetUnavailable, PpdmError, unknown
+from ppdm.terminal import say, show_csv
+from ppdm.warmup import ensure_compiled
+from ppdm.workbench.config import Config, read_yaml, with_defaults, workspace
+from ppdm.workbench.notebooks import NotebookFailed, execute
+from ppdm.workbench.results import FAILURES, load_results, summary_of
+from ppdm.workbench.studies import (
+    compose,
+    experiments,
+    find_study,
+    for_hydra,
+    plain_errors,
+    resolved,
+)
+
+
+def run_notebook(config: Config, folder: Path) -> None:
+    """Leave the config in `folder`, with the executed notebook and its results."""
+    config = with_defaults(config)
+    if config["release"] and config["grid"]:
+        raise PpdmError("release= writes the file of one trial, so it cannot go with a grid.")
+    notebook = _notebook(config["notebook"] or ("sweep" if config["grid"] else "trial"))
+    ensure_compiled()
+    folder.mkdir(parents=True, exist_ok=True)
+    saved, executed = folder / "config.yaml", folder / "notebook.ipynb"
+    saved.write_text(yaml.safe_dump(config, sort_keys=False, allow_unicode=True), "utf-8")
+    try:
+        execute(notebook, executed, {"config": config, "output": str(folder)})
+    except PpdmError as error:
+        # A config that was refused leaves nothing; a notebook with a bug is kept to be read.
+        if not isinstance(error, NotebookFailed) and set(folder.iterdir()) == {saved, executed}:
+            shutil.rmtree(folder)
+        raise
+
+
+def _notebook(name: str) -> Path:
+    known = {path.stem: path for path in (workspace() / "notebooks" / "studies").glob("*.ipynb")}
+    if name not in known and not Path(name).is_file():
+        raise unknown("notebook", name, sorted(known))
+    return known.get(name, Path(name))
+
+
+def _report(folder: Path) -> bool:
+    """Print how a run's trials went; whether all went well."""
+    results = load_results(folder)
+    say(summary_of(results))
+    return not results["status"].isin(FAILURES).any()
+
+
+def run(arguments: list[str]) -> None:
+    """Hydra's own command line."""
+    os.environ["HYDRA_FULL_ERROR"] = "1"  # so that errors reach us, to be said briefly
+    sys.argv = ["ppdm run", *for_hydra(arguments)]
+    with plain_errors(arguments):
+        hydra.main(str(workspace() / "conf"), "config", version_base="1.3")(_job)()
+
+
+def _job(config: DictConfig) -> None:
+    folder = Path(HydraConfig.get().runtime.output_dir)
+    try:
+        run_notebook(resolved(config), folder)
+    finally:
+        if folder.exists() and not any(folder.iterdir()):
+            folder.rmdir()
+    say(f"Wrote {os.path.relpath(folder)}")
+    if (claims := folder / "claims.csv").exists():
+        show_csv(claims)
+    if (folder / "results.csv").exists() and not _report(folder):
+        raise PpdmError("Some trials did not finish; results.csv gives each reason.")
+
+
+def reproduce(names: list[str], output: Path | None, workers: int | None = None) -> bool:
+    """Run the named studies or, by default, those with claims. Says whether all went well."""
+    output = output or Path(time.strftime("results/runs/%Y-%m-%d_%H-%M-%S"))
+    names = names or [name for name, path in experiments().items() if read_yaml(path).get("claims")]
+    folders = {name: output / find_study(name).stem for name in names}
+    for folder in folders.values():
+        if any(folder.glob("*")) and not (folder / "config.yaml").exists():
+            raise PpdmError(f"{folder} holds files that are not a run's. Choose another --output.")
+    done, skipped, all_well = [], [], True
+    for number, (name, folder) in enumerate(folders.items(), 1):
+        say(f"[{number}/{len(folders)}] {folder.name}")
+        config = compose(f"experiment={name}")
+        try:
+            _run_in_place_of(config | {"workers": workers or config["workers"]}, folder)
+        except DatasetUnavailable as error:
+            skipped.append(f"Skipped {name}: {error}")
+        else:
+            all_well &= _report(folder)
+            done.append(folder)
+    _show_findings(done)
+    say(*skipped)
+    return all_well and bool(done)
+
+
+def _run_in_place_of(config: Config, folder: Path) -> None:
+    """An earlier run of the study stays until the new one is whole."""
+    if not folder.exists():
+        return run_notebook(config, folder)
+    with TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
+        run_notebook(config, Path(scratch))
+        for path in Path(scratch).iterdir():
+            path.replace(folder / path.name)
+
+
+def _show_findings(folders: list[Path]) -> None:
+    for folder in folders:
+        for table in ("claims.csv", "leaderboard.csv"):
+            if (folder / table).exists():
+                show_csv(folder / table, title=folder.name)
+    if figures := [f"  {path}" for folder in folders for path in sorted(folder.glob("*.png"))]:
+        say("Figures (each also as PDF):", *figures)

@@ -36,7 +36,7 @@ def workspace() -> Path:
 
 @cache
 def _parsed(text: str) -> Any:
-    return yaml.safe_load(text)
+    return yaml.load(text, yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader)
 
 
 def read_yaml(path: Path) -> Any:

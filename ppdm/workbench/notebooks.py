@@ -23,6 +23,8 @@ class NotebookFailed(PpdmError):
 
 def execute(source: Path, target: Path, parameters: dict[str, Any]) -> None:
     """In a kernel of this very interpreter. Its stderr, which shows progress, is passed on."""
+    # jsonschema would spend over a second building this optional parser, which no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     import papermill
     from jupyter_client import AsyncKernelManager
     from jupyter_client.kernelspec import KernelSpecManager

@@ -1,82 +1,74 @@
 """Algorithms, metrics and the audit."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
+from typing import Any
 
 import ppdm
-from benchmarks.timing import SHAPES, pyfim_miners, quest, timed
+from benchmarks.inputs import PATTERN_COUNTS, SHAPES, Scope, quest, size_mb
+from benchmarks.mining import fastest, pyfim_runs
+from benchmarks.timing import Figures, measured, timed
 
 # These weigh other patterns, or solve a program, so one mining run is no yardstick for them.
-WEIGHING = {
-    "atallah_greedy",
-    "bba",
-    "exact",
-    "least_loss",
-    "max_accuracy",
-    "maxmin_1",
-    "maxmin_2",
-    "maxmin_rules",
-    "pda",
-    "wbsd",
-}
+WEIGHING = {"atallah_greedy", "bba", "exact", "least_loss", "max_accuracy", "pda", "wbsd"}
+WEIGHING |= {"maxmin_1", "maxmin_2", "maxmin_rules"}
 
 
-def algorithms(sizes: list[int]) -> Iterator[dict]:
-    """Whole `hide` calls, from cold. Those that weigh other patterns skip the heavy cases."""
-    for rows in sizes:
-        for shape in SHAPES:
-            data, thresholds = quest(shape, rows)
-            pyfim = min(timed(mine)[0] for mine in pyfim_miners(data, thresholds).values())
-            for n_patterns in (5, 500):
+def heuristics(scope: Scope) -> Iterator[Figures]:
+    """The algorithms that do not weigh other patterns, and the judges, against one pyfim run."""
+    names = [name for name in ppdm.algorithms().index if name not in WEIGHING]
+    for rows, shape in product(scope.sizes, SHAPES):
+        data, thresholds = quest(shape, rows)
+        pyfim = fastest(pyfim_runs(data, thresholds))
+        for n_patterns in PATTERN_COUNTS:
+            problem = ppdm.draw_patterns(data, thresholds, n_patterns), thresholds
+            released = ppdm.hide(data, *problem, "verykios_1b").data
+            steps = {name: partial(_cold, ppdm.hide, data, *problem, name) for name in names}
+            for judge in (ppdm.evaluate, audit):
+                steps[judge.__name__] = partial(_cold, judge, data, released, *problem)
+            for step, work in steps.items():
+                figures = _measured(work, data, scope)
+                case = {"data": shape, "patterns": n_patterns, "step": step, "rows": rows}
+                yield case | figures | {"of pyfim": figures.get("seconds", float("nan")) / pyfim}
+
+
+def weighing(scope: Scope) -> Iterator[Figures]:
+    """A case is passed over if the size before it shows that it would pass the limit."""
+    seconds_a_row: dict[tuple, float] = {}
+    for rows, shape in product(scope.sizes, SHAPES):
+        data, thresholds = quest(shape, rows)
+        for n_patterns, name in product(PATTERN_COUNTS, sorted(WEIGHING)):
+            figures: Figures = {"note": "passed over"}
+            if rows * seconds_a_row.get(key := (shape, n_patterns, name), 0) <= scope.limit:
                 sensitive = ppdm.draw_patterns(data, thresholds, n_patterns)
-                case = {"data": f"{shape} {rows:,}", "patterns": n_patterns}
-                for name in ppdm.algorithms().index.drop("exact"):
-                    heavy = rows > min(sizes) or (shape, n_patterns) == ("dense", 500)
-                    if not (name in WEIGHING and heavy):
-                        hide = partial(_hide, data, sensitive, thresholds, name)
-                        seconds = timed(hide, 2)[0]
-                        yield case | {
-                            "step": name,
-                            "weighs": name in WEIGHING,
-                            "seconds": seconds,
-                            "of pyfim": seconds / pyfim,
-                        }
-                released = _hide(data, sensitive, thresholds, "verykios_1b").data
-                for name, judge in (
-                    ("evaluate", ppdm.evaluate),
-                    ("audit", lambda *given: ppdm.audit(*given).patterns),
-                ):
-                    seconds = timed(
-                        partial(_cold, judge, data, released, sensitive, thresholds), 2
-                    )[0]
-                    yield case | {
-                        "step": name,
-                        "weighs": True,
-                        "seconds": seconds,
-                        "of pyfim": seconds / pyfim,
-                    }
+                work = partial(_cold, ppdm.hide, data, sensitive, thresholds, name)
+                figures = _measured(work, data, scope)
+                seconds_a_row[key] = figures.get("seconds", scope.limit) / rows
+            yield {"data": shape, "patterns": n_patterns, "step": name, "rows": rows} | figures
 
 
-def _hide(data: ppdm.Transactions, *rest: object) -> ppdm.Release:
-    return ppdm.hide(data.replace(), *rest)  # a copy remembers nothing
+def audit(*arguments: Any) -> object:
+    return ppdm.audit(*arguments).patterns
 
 
-def _cold(judge, original: ppdm.Transactions, released: ppdm.Transactions, *rest: object) -> object:
-    return judge(original.replace(), released.replace(), *rest)
+def _cold(function: Callable, *arguments: Any) -> object:
+    """A copy of the data remembers nothing that was mined or counted."""
+    return function(*(x.replace() if isinstance(x, ppdm.Transactions) else x for x in arguments))
 
 
-def meters(sizes: list[int]) -> Iterator[dict]:
+def _measured(work: Callable, data: ppdm.Transactions, scope: Scope) -> Figures:
+    figures = measured(work, scope.limit)
+    if "peak_mb" in figures:
+        figures["peak_mb"] += size_mb(data)
+    return figures
+
+
+def meters(scope: Scope) -> Iterator[Figures]:
     data, thresholds = ppdm.load("meters", 100_000), ppdm.Thresholds(0.1, 0.7)
     rules = ppdm.draw_patterns(data, thresholds, 10)
     for name in ("dqdb", "bbdq", "dq_multi_rule"):
-        hiding, release = timed(
-            partial(ppdm.hide, data.replace(), rules, thresholds, name, asset="meters"), 1
-        )
+        hide = partial(_cold, partial(ppdm.hide, asset="meters"), data, rules, thresholds, name)
+        hiding, release = timed(hide, 1)
         scoring, _ = timed(partial(ppdm.evaluate, release), 1)
-        yield {
-            "algorithm": name,
-            "edits": len(release.edits),
-            "hide": hiding,
-            "evaluate": scoring,
-            "both": hiding + scoring,
-        }
+        yield {"step": name, "edits": len(release.edits), "hide": hiding, "evaluate": scoring}

@@ -1,134 +1,92 @@
 """Whole processes: the command line, notebooks and sweeps."""
 
+import shlex
 import sys
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mlxtend.frequent_patterns import association_rules, fpgrowth
 
 import ppdm
-from benchmarks.timing import PROGRAM, SHAPES, process, quest, timed, write, write_patterns
+from benchmarks.inputs import PATTERN_COUNTS, SHAPES, Scope, quest, write, write_patterns
+from benchmarks.timing import PROGRAM, Figures, process, timed
 
-HEURISTICS = (
-    "verykios_1a,verykios_1b,verykios_2a,verykios_2b,verykios_2c,dsrrc,maxmin_rules,wbsd,fhsar,iga"
-)
-
-
-def _limits(thresholds: ppdm.Thresholds) -> list[object]:
-    return ["--support", thresholds.support, "--confidence", thresholds.confidence]
-
-
-def startup(sizes: list[int]) -> Iterator[dict]:
-    yield {"step": "ppdm --help", **process(PROGRAM, "--help")}
-    yield {"step": "import ppdm", **process(sys.executable, "-c", "import ppdm")}
-    yield {
-        "step": "import ppdm, with ppdm.hide",
-        **process(sys.executable, "-c", "import ppdm; ppdm.hide"),
-    }
-    with TemporaryDirectory() as name:
-        folder, data, thresholds = Path(name), ppdm.load("retail"), ppdm.Thresholds(0.002, 0.4)
-        secret = write_patterns(ppdm.draw_patterns(data, thresholds, 20), folder / "secret.txt")
-        hide = [
-            PROGRAM,
-            "hide",
-            write(data, folder / "retail.dat"),
-            "--sensitive",
-            secret,
-            *_limits(thresholds),
-            "-o",
-            folder / "out.dat",
-            "--force",
-        ]
-        yield {
-            "step": "ppdm hide, retail, verykios_2b",
-            **process(*hide, "--algorithm", "verykios_2b"),
-        }
-        yield {
-            "step": "the same, compiling",
-            **process(*hide, "--algorithm", "verykios_2b", NUMBA_CACHE_DIR=name),
-        }
-        yield {"step": "ppdm hide, retail, least_loss", **process(*hide)}
+HEURISTICS = [f"verykios_{name}" for name in ("1a", "1b", "2a", "2b", "2c")]
+HEURISTICS += ["dsrrc", "maxmin_rules", "wbsd", "fhsar", "iga"]
+_LIMITS = "--support {support} --confidence {confidence}"
+_COMMANDS = {
+    "mine": f"mine data.dat {_LIMITS} -o rules.csv",
+    "hide 5": f"hide data.dat --sensitive 5.txt {_LIMITS} -o 5.dat",
+    "hide 500": f"hide data.dat --sensitive 500.txt {_LIMITS} -o 500.dat",
+    "audit 5": f"audit data.dat 5.dat --sensitive 5.txt {_LIMITS}",
+    "run 5": "run dataset=file dataset.path=data.dat sensitive=file sensitive.path=5.txt "
+    "thresholds.support={support} thresholds.confidence={confidence}",
+}
 
 
-def commands(sizes: list[int]) -> Iterator[dict]:
+def _ppdm(command: str, folder: str | None = None, **environment: str) -> Figures:
+    return process(PROGRAM, *shlex.split(command), folder=folder and Path(folder), **environment)
+
+
+def startup(scope: Scope) -> Iterator[Figures]:
+    yield {"step": "ppdm --help"} | _ppdm("--help")
+    for script in ("import ppdm", "import ppdm; ppdm.hide"):
+        yield {"step": script} | process(sys.executable, "-c", script)
+    with TemporaryDirectory() as folder:
+        yield {"step": "ppdm run, one trial"} | _ppdm("run algorithm=wbsd", folder)
+        data = ppdm.load("retail")
+        secrets = ppdm.draw_patterns(data, ppdm.Thresholds(0.002, 0.4), 20)
+        write(data, Path(folder, "retail.dat"))
+        write_patterns(secrets, Path(folder, "secret.txt"))
+        hide = "hide retail.dat --sensitive secret.txt --support 0.002 --confidence 0.4 -o out.dat"
+        quick = f"{hide} --force --algorithm verykios_2b"
+        yield {"step": "ppdm hide, retail, least_loss"} | _ppdm(hide, folder)
+        yield {"step": "ppdm hide, retail, verykios_2b"} | _ppdm(quick, folder)
+        yield {"step": "the same, compiling"} | _ppdm(quick, folder, NUMBA_CACHE_DIR=folder)
+
+
+def commands(scope: Scope) -> Iterator[Figures]:
     """`hide` uses the default algorithm; `run` does the same through a notebook."""
-    for rows in sizes:
-        for shape in SHAPES:
-            with TemporaryDirectory() as name:
-                folder, (data, thresholds) = Path(name), quest(shape, rows)
-                path, limits = write(data, folder / "data.dat"), _limits(thresholds)
-                secrets = {
-                    n: write_patterns(ppdm.draw_patterns(data, thresholds, n), folder / f"{n}.txt")
-                    for n in (5, 500)
-                }
-                del data
-                steps = {"mine": ["mine", path, *limits, "-o", "rules.csv"]}
-                for n, secret in secrets.items():
-                    steps[f"hide {n}"] = [
-                        "hide",
-                        path,
-                        "--sensitive",
-                        secret,
-                        *limits,
-                        "-o",
-                        f"{n}.dat",
-                    ]
-                steps["audit 5"] = ["audit", path, "5.dat", "--sensitive", secrets[5], *limits]
-                steps["run 5"] = [
-                    "run",
-                    "dataset=file",
-                    "dataset.path=data.dat",
-                    "sensitive=file",
-                    "sensitive.path=5.txt",
-                    f"thresholds.support={float(thresholds.support)}",
-                    f"thresholds.confidence={float(thresholds.confidence)}",
-                ]
-                for step, arguments in steps.items():
-                    yield {
-                        "data": f"{shape} {rows:,}",
-                        "step": step,
-                        **process(PROGRAM, *arguments, folder=folder),
-                    }
+    for rows, shape in product(scope.sizes, SHAPES):
+        with TemporaryDirectory() as folder:
+            data, thresholds = quest(shape, rows)
+            write(data, Path(folder, "data.dat"))
+            for n in PATTERN_COUNTS:
+                write_patterns(ppdm.draw_patterns(data, thresholds, n), Path(folder, f"{n}.txt"))
+            del data
+            limits = {name: float(getattr(thresholds, name)) for name in ("support", "confidence")}
+            for step, command in _COMMANDS.items():
+                figures = _ppdm(command.format_map(limits), folder)
+                yield {"data": shape, "step": step, "rows": rows} | figures
 
 
-def sweeps(sizes: list[int]) -> Iterator[dict]:
+def sweeps(scope: Scope) -> Iterator[Figures]:
     """1,000 trials on mushroom at support 0.5, against the same trials scored with mlxtend."""
-    with TemporaryDirectory() as name:
-        command = [
-            PROGRAM,
-            "run",
-            f"+grid.algorithm=[{HEURISTICS}]",
-            "+grid.seed='range(100)'",
-            "progress=false",
-        ]
+
+    def rate(step: str, seconds: float, n_trials: int = 1000) -> Figures:
+        return {"step": step, "seconds": seconds, "trials a second": n_trials / seconds}
+
+    run = f"run +grid.algorithm=[{','.join(HEURISTICS)}] \"+grid.seed='range(100)'\" progress=false"
+    with TemporaryDirectory() as folder:
         for step in ("ppdm run, empty cache", "ppdm run, again"):
-            seconds = process(*command, folder=Path(name), PPDM_CACHE=name)["seconds"]
-            yield {"step": step, "seconds": seconds, "trials a second": 1000 / seconds}
+            yield rate(step, _ppdm(run, folder, PPDM_CACHE=folder)["seconds"])
+    grid = {"algorithm": HEURISTICS, "seed": range(100)}
+    yield rate("ppdm.sweep", timed(lambda: ppdm.sweep(None, grid, cache=False, progress=False))[0])
+    seconds, scores = timed(_scored_with_mlxtend)
+    yield rate(f"{len(scores)} trials with mlxtend", seconds, len(scores))
 
-    grid = {"algorithm": HEURISTICS.split(","), "seed": range(100)}
-    seconds, _ = timed(lambda: ppdm.sweep(None, grid, cache=False, progress=False), 1)
-    yield {"step": "ppdm.sweep", "seconds": seconds, "trials a second": 1000 / seconds}
 
-    data, thresholds = ppdm.load("mushroom"), ppdm.Thresholds(0.5, 0.75)
-
-    def rules_of(each: ppdm.Transactions) -> set:
-        found = association_rules(
-            fpgrowth(each.to_frame(), 0.5, use_colnames=True), min_threshold=0.75
-        )
+def _scored_with_mlxtend() -> list[int]:
+    def rules_of(data: ppdm.Transactions) -> set:
+        itemsets = fpgrowth(data.to_frame(), 0.5, use_colnames=True)
+        found = association_rules(itemsets, min_threshold=0.75)
         return set(zip(found.antecedents, found.consequents, strict=True))
 
-    def loop() -> list[int]:
-        before = rules_of(data)
-        releases = (
-            ppdm.hide(data, ppdm.draw_patterns(data, thresholds, seed=seed), thresholds, name)
-            for seed, name in enumerate(HEURISTICS.split(",") * 3)
-        )
-        return [len(before ^ rules_of(release.data)) for release in releases]
-
-    seconds, scores = timed(loop, 1)
-    yield {
-        "step": f"{len(scores)} trials with mlxtend",
-        "seconds": seconds,
-        "trials a second": len(scores) / seconds,
-    }
+    data, thresholds = ppdm.load("mushroom"), ppdm.Thresholds(0.5, 0.75)
+    before, scores = rules_of(data), []
+    for seed, name in enumerate(HEURISTICS * 3):
+        release = ppdm.hide(data, ppdm.draw_patterns(data, thresholds, seed=seed), thresholds, name)
+        scores.append(len(before ^ rules_of(release.data)))
+    return scores

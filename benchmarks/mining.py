@@ -1,14 +1,19 @@
 """Mining on loaded data, each miner given the input that it likes best."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
+from typing import Any
 
 import fim
+import pandas as pd
 import rusket
 from mlxtend.frequent_patterns import association_rules, fpgrowth
 
 import ppdm
-from benchmarks.timing import SHAPES, as_lists, pyfim_miners, quest, timed
+from benchmarks.inputs import SHAPES, Scope, as_lists, quest, size_mb
+from benchmarks.timing import Figures, measured, timed
 
 CASES = [
     ("mushroom_fimi", 0.2),
@@ -25,73 +30,96 @@ RULE_CASES = [
     ("retail", 0.001, 0.3),
 ]
 
+_RUSKET = {f"rusket {miner.__name__}": miner for miner in (rusket.eclat, rusket.fpgrowth)}
+_PATIENCE = 15  # seconds
 
-def _compared(name: str, data: ppdm.Transactions, support: float, *, with_mlxtend: bool) -> dict:
-    thresholds = ppdm.Thresholds(support)
-    seconds, ours = timed(partial(ppdm.mine_itemsets, data, thresholds), 5)
+
+def pyfim_runs(data: ppdm.Transactions, thresholds: ppdm.Thresholds) -> dict[str, Figures]:
+    def summary(found: list) -> Figures:
+        return {"answer": (len(found), sum(count for _, count in found))}
+
+    rows, least = as_lists(data), -thresholds.min_count(len(data))
+    miners = {f"pyfim {miner.__name__}": miner for miner in (fim.fpgrowth, fim.eclat)}
+    return _raced(
+        {name: partial(miner, rows, supp=least) for name, miner in miners.items()}, summary
+    )
+
+
+def _frame_runs(
+    data: ppdm.Transactions, thresholds: ppdm.Thresholds, miners: dict, best: float
+) -> dict[str, Figures]:
+    def summary(found: pd.DataFrame) -> Figures:
+        return {"answer": (len(found), (found["support"] * len(data)).round().sum())}
+
     # Half a row under the minimum count, so that no miner's floats decide a tie.
-    safe = (thresholds.min_count(len(data)) - 0.5) / len(data)
+    support = (thresholds.min_count(len(data)) - 0.5) / len(data)
     frame = data.to_frame(sparse=len(data.labels) > 200)
-    peers = pyfim_miners(data, thresholds) | {
-        f"rusket {miner.__name__}": partial(miner, frame, min_support=safe)
-        for miner in (rusket.eclat, rusket.fpgrowth)
-    }
-    if with_mlxtend:
-        peers["mlxtend"] = partial(fpgrowth, frame, min_support=safe)
-    times = {}
-    for peer, mine in peers.items():
-        times[peer], found = timed(mine)
-        if peer.startswith("pyfim"):
-            total = sum(count for _, count in found)
-        else:
-            total = (found["support"] * len(data)).round().sum()
-        assert (len(found), total) == (len(ours), ours.counts.sum()), f"{peer} disagrees on {name}"
+    calls = {name: partial(miner, frame, min_support=support) for name, miner in miners.items()}
+    return _raced(calls, summary, best)
+
+
+def _raced(miners: dict, summary: Callable, best: float = math.inf) -> dict[str, Figures]:
+    """A slow peer is given up once it has taken longer than the fastest."""
+    runs = {}
+    for name, mine in miners.items():
+        limit = None if best == math.inf else max(best, _PATIENCE)
+        runs[name] = measured(mine, limit, summary=summary)
+        best = min(best, fastest(runs))
+    return runs
+
+
+def fastest(runs: dict[str, Figures]) -> float:
+    return min(run.get("seconds", math.inf) for run in runs.values())
+
+
+def _compared(data: ppdm.Transactions, support: float, frame_miners: dict) -> Figures:
+    def summary(found: Any) -> Figures:
+        return {"answer": (len(found), found.counts.sum())}
+
+    thresholds = ppdm.Thresholds(support)
+    ours = measured(partial(ppdm.mine_itemsets, data, thresholds), summary=summary)
+    peers = pyfim_runs(data, thresholds)
+    peers |= _frame_runs(data, thresholds, frame_miners, fastest(peers))
+    for peer, run in peers.items():
+        assert run.get("answer", ours["answer"]) == ours["answer"], f"{peer} disagrees"
     return {
-        "data": name,
         "support": support,
-        "itemsets": len(ours),
-        "ppdm": seconds,
-        **times,
-        "speed-up": min(times.values()) / seconds,
+        "itemsets": ours["answer"][0],
+        "seconds": ours["seconds"],
+        "peak_mb": ours["peak_mb"] + size_mb(data),
+        **{peer: run.get("seconds") for peer, run in peers.items()},
+        "speed-up": fastest(peers) / ours["seconds"],
     }
 
 
-def itemsets(sizes: list[int]) -> Iterator[dict]:
+def itemsets(scope: Scope) -> Iterator[Figures]:
     for name, support in CASES:
-        yield _compared(name, ppdm.load(name), support, with_mlxtend=True)
+        yield {"data": name} | _compared(ppdm.load(name), support, _RUSKET | {"mlxtend": fpgrowth})
 
 
-def quest_itemsets(sizes: list[int]) -> Iterator[dict]:
-    for rows in sizes:
-        for shape in SHAPES:
-            data, thresholds = quest(shape, rows)
-            yield _compared(
-                f"{shape} {rows:,}", data, float(thresholds.support), with_mlxtend=False
-            )
+def quest_itemsets(scope: Scope) -> Iterator[Figures]:
+    for rows, shape in product(scope.sizes, SHAPES):
+        data, thresholds = quest(shape, rows)
+        yield {"data": shape, "rows": rows} | _compared(data, float(thresholds.support), _RUSKET)
 
 
-def rules(sizes: list[int]) -> Iterator[dict]:
+def rules(scope: Scope) -> Iterator[Figures]:
     """pyfim finds only the rules with one item in the consequent."""
     for name, support, confidence in RULE_CASES:
-        data = ppdm.load(name)
-        thresholds = ppdm.Thresholds(support, confidence - 1e-7)
-        least, rows, frame = (
-            thresholds.min_count(len(data)),
-            as_lists(data),
-            data.to_frame(sparse=True),
-        )
+        data, safe_confidence = ppdm.load(name), confidence - 1e-7
+        thresholds = ppdm.Thresholds(support, safe_confidence)
+        least, rows = thresholds.min_count(len(data)), as_lists(data)
         seconds, ours = timed(partial(ppdm.mine_rules, data, thresholds))
         pyfim, _ = timed(partial(fim.arules, rows, supp=-least, conf=100 * confidence, mode="o"))
-        mining, found = timed(partial(fpgrowth, frame, min_support=(least - 0.5) / len(data)), 1)
-        deriving, found = timed(
-            partial(association_rules, found, min_threshold=confidence - 1e-7), 1
-        )
+        frame = data.to_frame(sparse=True)
+        mining, found = timed(partial(fpgrowth, frame, min_support=(least - 0.5) / len(data)))
+        deriving, found = timed(partial(association_rules, found, min_threshold=safe_confidence))
         assert len(found) == len(ours), f"mlxtend disagrees on {name}"
         yield {
             "data": name,
             "support": support,
             "rules": len(ours),
-            "ppdm": seconds,
+            "seconds": seconds,
             "pyfim arules": pyfim,
             "mlxtend": mining + deriving,
             "speed-up": pyfim / seconds,

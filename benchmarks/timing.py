@@ -1,82 +1,93 @@
-"""Clocks, inputs and peers that the suites share."""
+"""Clocks and gauges of memory. They need a system that can fork."""
 
+import ctypes
+import gc
+import multiprocessing
 import os
+import resource
 import subprocess
 import sys
 import time
 from collections.abc import Callable
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-import fim
-import numpy as np
+import pyarrow
 
 import ppdm
 
 PROGRAM = str(Path(sys.executable).with_name("ppdm"))
-# Generator seeds and thresholds that no code was tuned on.
-SHAPES = {
-    "sparse": ("t10i4", ppdm.Thresholds(0.003, 0.6)),
-    "dense": ("wbsd_13", ppdm.Thresholds(0.05, 0.65)),
-}
+_MB_A_UNIT = 2**-20 if sys.platform == "darwin" else 2**-10
+_ENOUGH_SECONDS, _MOST_RUNS = 1.0, 7
+# A child's peak starts at its parent's size, so a small process stands between.
+_GO_BETWEEN = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
+_, status, usage = os.wait4(child.pid, 0)
+print(time.perf_counter() - start, usage.ru_maxrss)
+sys.exit(status > 0)
+"""
+Figures = dict[str, Any]
 
 
-def timed(work: Callable[[], Any], repeats: int = 3) -> tuple[float, Any]:
-    """The best of a few runs, or a single run if it is long; and the result."""
-    best = np.inf
-    for _ in range(repeats):
+def timed(work: Callable[[], Any], most_runs: int = _MOST_RUNS) -> tuple[float, Any]:
+    """The best of as many runs as fit in a second; and the result."""
+    times: list[float] = []
+    while len(times) < most_runs and sum(times) < _ENOUGH_SECONDS:
+        result = None  # the last one must not count towards this one's memory
         start = time.perf_counter()
         result = work()
-        best = min(best, time.perf_counter() - start)
-        if best > 1:
-            break
-    return best, result
+        times.append(time.perf_counter() - start)
+    return min(times), result
 
 
-def process(*command: object, folder: Path | None = None, **environment: str) -> dict[str, float]:
+def measured(
+    work: Callable[[], Any],
+    limit: float | None = None,
+    *,
+    summary: Callable[[Any], Figures] = lambda _: {},
+    most_runs: int = _MOST_RUNS,
+) -> Figures:
+    """The seconds of a call and the memory that it adds at its peak, from a process of its own."""
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+
+    def report() -> None:
+        before = _peak_mb()
+        try:
+            seconds, result = timed(work, most_runs)
+            sender.send({"seconds": seconds, "peak_mb": _peak_mb() - before} | summary(result))
+        except ppdm.PpdmError as error:
+            sender.send({"note": f"refused: {error}"})
+
+    _give_back_free_memory()
+    child = multiprocessing.get_context("fork").Process(target=report)
+    child.start()
+    sender.close()
+    try:
+        return receiver.recv() if receiver.poll(limit) else {"note": f"over {limit:.0f} s"}
+    except EOFError:
+        return {"note": "its process died"}
+    finally:
+        child.kill()
+        child.join()
+
+
+def _give_back_free_memory() -> None:
+    """Or the child would use it without growing."""
+    gc.collect()
+    pyarrow.default_memory_pool().release_unused()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
+
+
+def _peak_mb() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _MB_A_UNIT
+
+
+def process(*command: object, folder: Path | None = None, **environment: str) -> Figures:
     """A whole process's seconds and peak memory."""
-    # A child's peak starts at its parent's size, so a small process stands between.
-    between = (
-        "import os, subprocess, sys, time; start = time.perf_counter(); "
-        "child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL); "
-        "_, status, usage = os.wait4(child.pid, 0); "
-        "print(time.perf_counter() - start, usage.ru_maxrss / 1024); sys.exit(status > 0)"
-    )
-    said = subprocess.check_output(
-        [sys.executable, "-S", "-c", between, *map(str, command)],
-        cwd=folder,
-        env=os.environ | environment,
-    )
-    return dict(zip(("seconds", "peak_mb"), map(float, said.split()), strict=True))
-
-
-def quest(shape: str, rows: int) -> tuple[ppdm.Transactions, ppdm.Thresholds]:
-    preset, thresholds = SHAPES[shape]
-    return ppdm.quest(preset, rows=rows, seed=2027), thresholds
-
-
-def as_lists(data: ppdm.Transactions) -> list[list[int]]:
-    """pyfim's fastest input. The empty row makes it report items that are in every row."""
-    codes = np.arange(len(data.labels)).astype(object)[data.cells.codes].tolist()
-    return [codes[start:stop] for start, stop in pairwise(data.cells.starts.tolist())] + [[]]
-
-
-def pyfim_miners(
-    data: ppdm.Transactions, thresholds: ppdm.Thresholds
-) -> dict[str, Callable[[], Any]]:
-    rows, least = as_lists(data), -thresholds.min_count(len(data))
-    return {
-        "pyfim eclat": lambda: fim.eclat(rows, supp=least),
-        "pyfim fpgrowth": lambda: fim.fpgrowth(rows, supp=least),
-    }
-
-
-def write(data: ppdm.Transactions, path: Path) -> Path:
-    ppdm.hide(data, [], ppdm.Thresholds(1), "random").write(path, force=True)
-    return path
-
-
-def write_patterns(patterns: list[Any], path: Path) -> Path:
-    path.write_text("\n".join(map(str, patterns)))
-    return path
+    arguments = [sys.executable, "-S", "-c", _GO_BETWEEN, *map(str, command)]
+    said = subprocess.check_output(arguments, cwd=folder, env=os.environ | environment)
+    seconds, peak = map(float, said.split())
+    return {"seconds": seconds, "peak_mb": peak * _MB_A_UNIT}

@@ -83,6 +83,18 @@ def size(bitset: np.ndarray) -> int:
 
 
 @kernel
+def overlaps(bits: np.ndarray, bitset: np.ndarray) -> np.ndarray:
+    """How many rows each of `bits` shares with `bitset`."""
+    counts = np.empty(len(bits), np.int64)
+    for place in range(len(bits)):
+        other, n_rows = bits[place], 0
+        for word in range(len(bitset)):
+            n_rows += popcount(other[word] & bitset[word])
+        counts[place] = n_rows
+    return counts
+
+
+@kernel
 def has_rows(bitset: np.ndarray, rows: np.ndarray) -> np.ndarray:
     held = np.empty(len(rows), np.bool_)
     for place, row in enumerate(rows):

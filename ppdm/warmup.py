@@ -10,6 +10,16 @@ import numba
 import ppdm
 from ppdm.paths import PACKAGE, cache_folder
 
+_WITH_KERNELS = (
+    "atallah_greedy",
+    "bba",
+    "dsrrc",
+    "fhsar",
+    "maxmin_2",
+    "pda",
+    "verykios_1a",
+    "wbsd",
+)
 _is_seen_to = False
 
 
@@ -22,13 +32,13 @@ def ensure_compiled() -> None:
     build = repr((stamps, sys.version, numba.__version__, os.environ.get("NUMBA_CACHE_DIR")))
     marker = cache_folder() / "compiled" / hashlib.sha256(build.encode()).hexdigest()[:16]
     if not marker.exists():
-        _use_every_kernel()
+        use_every_kernel()
         with suppress(OSError):  # a read-only cache only costs this check again
             marker.parent.mkdir(parents=True, exist_ok=True)
             marker.touch()
 
 
-def _use_every_kernel() -> None:
+def use_every_kernel() -> None:
     data, thresholds = ppdm.load("thesis_example"), ppdm.Thresholds(count=3, confidence=0.5)
     sparse = ppdm.quest(rows=200, patterns=300, row_length=3)
     sparse.cells.has(sparse.cells.rows, sparse.cells.codes)
@@ -36,7 +46,7 @@ def _use_every_kernel() -> None:
     with suppress(ppdm.BudgetExceeded):  # the user's own budget may be that small
         ppdm.negative_border(ppdm.mine_itemsets(data, thresholds))
         ppdm.mine_rules(data, thresholds).to_frame()
-        for name in ("bba", "dsrrc", "fhsar", "iga", "maxmin_2", "pda", "verykios_1a", "wbsd"):
+        for name in _WITH_KERNELS:
             ppdm.hide(data, ["c -> d"], thresholds, name)
         release = ppdm.hide(data, ["c -> d", "a, b"], thresholds, allow_additions=True, effort=0.01)
         ppdm.evaluate(release)

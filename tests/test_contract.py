@@ -65,6 +65,16 @@ def test_margins_are_met(name):
     )
 
 
+def test_max_accuracy_rounds_up_a_program_that_is_too_large(monkeypatch):
+    data, thresholds = ppdm.quest("wbsd_13", rows=400), ppdm.Thresholds(0.1)
+    itemsets = ppdm.draw_patterns(data, thresholds, 30)
+    whole = ppdm.hide(data, itemsets, thresholds, "max_accuracy")
+    monkeypatch.setattr("ppdm.hiding.algorithms.max_accuracy._MOST_INTEGERS", 10)
+    rounded = ppdm.hide(data, itemsets, thresholds, "max_accuracy")
+    assert not rounded.exposed
+    assert 0 <= rounded.edits.row.nunique() - whole.edits.row.nunique() <= len(itemsets)
+
+
 def fhsar_by_hand(rows, rules, thresholds):
     """Rows wait under the weight that they had when last seen, as in the fast one."""
     rows = [set(row) for row in rows]

@@ -1,12 +1,13 @@
 """What the patterns one item away from a sensitive one say about it. They need no mining."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import compress
 from typing import Any
 
 import numpy as np
 
+from ppdm import bitsets
 from ppdm.hiding.draft import Draft
 from ppdm.patterns import Itemset, Pattern, Rule
 from ppdm.thresholds import Thresholds
@@ -14,6 +15,7 @@ from ppdm.transactions import Transactions
 
 STANDS_OUT = -3  # robust standard deviations under the neighbours
 _LEAST_EXPECTED, _FEWEST_NEIGHBOURS = 5, 5
+_FEW_ITEMS = 128  # up to here, bitsets are faster than reading the rows
 
 
 def robust_spread(deviations: np.ndarray) -> float:
@@ -31,7 +33,14 @@ class Neighbourhood:
         """For each item, how many rows hold it together with `items`."""
         if not items:
             return self.data.item_counts
+        if len(self.data.labels) <= _FEW_ITEMS:
+            return bitsets.overlaps(self._every_bitset, self.draft.bitset(items))
         return self.data.cells.tally_rows(self.draft.rows_with(items), len(self.data.labels))
+
+    @cached_property
+    def _every_bitset(self) -> np.ndarray:
+        n_items = len(self.data.labels)
+        return bitsets.of(self.data.cells, np.arange(n_items), n_items)
 
     def relatives(self, pattern: Pattern, thresholds: Thresholds) -> list[Pattern]:
         """Those still minable with an item dropped, moved across or added, or the rule reversed."""

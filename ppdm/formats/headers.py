@@ -39,7 +39,8 @@ def grid_of(sheet: Sheet, options: Options, *, spaced: bool) -> Grid:
         )
     blank[: first + has_header] = False
     if options.keep_empty:
-        body, blank = np.union1d(body, np.flatnonzero(blank)), blank[:0]
+        blank[body] = True
+        body, blank = np.flatnonzero(blank), blank[:0]
     return Grid(sheet, sheet.row(first) if has_header else None, body, first, int(blank.sum()))
 
 

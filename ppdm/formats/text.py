@@ -108,17 +108,29 @@ def _separator(sample: str, format: str | None, suffix: str) -> str:
 
 
 def _batches(file: IO[str], text: str, sep: str, gap: str) -> Iterator[pa.ListArray]:
-    """Arrow splits fastest, but knows nothing of quotes in ragged rows."""
-    while text and (sep == " " or '"' not in text):
+    """Arrow splits fastest, but in ragged rows it cannot honour quotes that protect something."""
+    while text:
         lines = pc.split_pattern(pa.array([text.removesuffix("\n")]), "\n").flatten()
         if sep == " ":
             yield pc.utf8_split_whitespace(lines)
+        elif '"' not in text or _are_quotes_idle(lines, sep):
+            lines = pc.replace_substring(lines, '"', "") if '"' in text else lines
+            lines = pc.replace_substring(lines, sep + gap, sep) if gap else lines
+            yield pc.split_pattern(lines, sep)
         else:
-            tight = pc.replace_substring(lines, sep + gap, sep) if gap else lines
-            yield pc.split_pattern(tight, sep)
+            spaced = bool(gap) or f'{sep} "' in text
+            yield from _quoted_batches(chain(io.StringIO(text), file), sep, spaced)
         text = file.read(_CHARACTERS_A_BATCH) + file.readline()
-    rest, spaced = chain(io.StringIO(text), file), bool(gap) or f'{sep} "' in text
-    reader = csv.reader(rest, delimiter=sep, skipinitialspace=spaced, strict=True)
+
+
+def _are_quotes_idle(lines: pa.Array, sep: str) -> bool:
+    mark = rf"\x{{{ord(sep):x}}}"
+    value = f'(?:"[^"{mark}]*"|[^"{mark}]*)'
+    return pc.all(pc.match_substring_regex(lines, f"^{value}(?:{mark}{value})*$")).as_py()
+
+
+def _quoted_batches(lines: Iterator[str], sep: str, spaced: bool) -> Iterator[pa.ListArray]:
+    reader = csv.reader(lines, delimiter=sep, skipinitialspace=spaced, strict=True)
     try:
         while rows := list(islice(reader, _ROWS_A_BATCH)):
             yield pa.array(rows, pa.list_(pa.string()))

@@ -131,8 +131,10 @@ class Draft:
         """Some distinct rows of the original as they now stand: cheaper than a whole snapshot."""
         taken = self._snapshot.replace(table=None).take(rows).replace(table=self.original.table)
         edited, codes, actions = self._entries(self._n_applied)
-        places = pd.Index(rows).get_indexer(edited)
-        return taken.edited(places[places >= 0], codes[places >= 0], actions[places >= 0])
+        place_of = np.full(len(self), -1, np.int32)
+        place_of[rows] = np.arange(len(rows))
+        own = np.flatnonzero(place_of[edited] >= 0)
+        return taken.edited(place_of[edited[own]], codes[own], actions[own])
 
     def _entries(self, first: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The log from a batch on, as rows, item codes and actions."""

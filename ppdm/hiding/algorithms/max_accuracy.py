@@ -13,7 +13,7 @@ from ppdm.hiding.problem import Problem
 from ppdm.patterns import Itemset
 
 _PAPER = "Menon, Sarkar and Mukherjee 2005"
-_NODE_LIMIT = 200
+_NODE_LIMIT, _MOST_INTEGERS = 200, 5000
 
 
 @algorithm(paper=_PAPER, hides="itemsets", guarantee=True, reconstruction=True)
@@ -21,7 +21,8 @@ def max_accuracy(draft: Draft, problem: Problem) -> None:
     """Edit the fewest rows: an integer program picks them, and each then loses all its patterns.
 
     A picked row loses the item found in most of its sensitive itemsets until none is left. The
-    search is cut short at a fixed number of nodes; `rows_proved_fewest` says whether it had ended.
+    search is cut short at a fixed number of nodes, and a very large program is solved in fractions
+    and rounded up; `rows_proved_fewest` says whether that cost nothing.
     """
     needs = {z: steps.removals_needed(draft, z, problem.thresholds) for z in problem.itemsets}
     if not (itemsets := [itemset for itemset, needed in needs.items() if needed]):
@@ -53,11 +54,12 @@ def _fewest_rows(held: Cells, sizes: np.ndarray, needs: list[int]) -> tuple[np.n
     solution = milp(
         np.ones(held.n_rows),
         constraints=LinearConstraint(covering, needs),
-        integrality=1,
+        integrality=held.n_rows <= _MOST_INTEGERS,
         bounds=(0, sizes),
-        options={"node_limit": _NODE_LIMIT},
+        options={"node_limit": _NODE_LIMIT, "presolve": held.n_rows <= _MOST_INTEGERS},
     )
-    return np.rint(solution.x).astype(int), bool(solution.success)
+    picked = np.ceil(solution.x - 1e-5).astype(int)
+    return picked, bool(solution.success and picked.sum() < solution.fun + 1 - 1e-5)
 
 
 def _victims(itemsets: list[Itemset]) -> Iterator[str]:

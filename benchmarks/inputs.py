@@ -9,7 +9,7 @@ import numpy as np
 
 import ppdm
 
-SEED = int(os.environ.get("PPDM_BENCHMARK_SEED", "2027"))  # another gives data that is new to all
+SEED = int(os.environ.get("PPDM_BENCHMARK_SEED", "104"))  # another gives data that is new to all
 SHAPES = {
     "sparse": ("t10i4", ppdm.Thresholds(0.003, 0.6)),
     "dense": ("wbsd_13", ppdm.Thresholds(0.05, 0.65)),

@@ -98,6 +98,10 @@ class Cells(NamedTuple):
         """The first `lengths[r]` codes of each row."""
         return self.where(places_within(self.lengths) < np.repeat(lengths, self.lengths))
 
+    def extended(self, rows: np.ndarray, codes: np.ndarray) -> "Cells":
+        """With more codes at the ends of some rows, which may be new ones."""
+        return Cells.from_pairs(np.r_[self.rows, rows], np.r_[self.codes, codes], self.n_rows)
+
     def transposed(self, n_codes: int) -> "Cells":
         return Cells.from_pairs(self.codes, self.rows, n_codes)
 

@@ -39,9 +39,8 @@ def check_algorithm(
         if breach := _breach(entry, rows, release, again):
             raise AssertionError(f"{entry.name}: {breach} {case}")
         n_hidden += not release.exposed
-    return (
-        f"{entry.name} keeps the contract, and hid everything in {n_hidden} of {problems} problems."
-    )
+    score = f"{n_hidden} of {problems} problems"
+    return f"{entry.name} keeps the contract, and hid everything in {score}."
 
 
 def _problems(entry: Algorithm, seed: int) -> Iterator[tuple[Rows, list[Pattern], Thresholds]]:

@@ -10,9 +10,11 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from llvmlite import ir
-from numba import njit, types
+from numba import config, njit, types
 from numba.core import cgutils, event
 from numba.extending import intrinsic
+
+from ppdm.paths import kernel_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -26,7 +28,13 @@ _HELPER_OPTIONS: dict[str, Any] = _OPTIONS | {
 
 
 def kernel(function: Function) -> Function:
-    return cast(Function, njit(cache=True, **_OPTIONS)(function))
+    # numba reads its folder now. Its default is beside the source, in the user's site-packages.
+    settings = vars(config)
+    usual, settings["CACHE_DIR"] = settings["CACHE_DIR"], str(kernel_folder())
+    try:
+        return cast(Function, njit(cache=True, **_OPTIONS)(function))
+    finally:
+        settings["CACHE_DIR"] = usual
 
 
 def helper(function: Function) -> Function:

@@ -21,6 +21,10 @@ def cache_folder() -> Path:
     return Path(os.environ.get("PPDM_CACHE") or user_cache_path("ppdm"))
 
 
+def kernel_folder() -> Path:
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("ppdm") / "kernels")
+
+
 def check_writable(path: Path, *, force: bool) -> None:
     if path.is_dir():
         raise PpdmError(f"{path} is a folder; name a file.")

@@ -151,9 +151,7 @@ def patterns_in(data: Transactions, given: Any) -> tuple[Pattern, ...]:
 def _unknown_item(label: str, data: Transactions) -> PpdmError:
     for whole in data.labels:
         if label in map(str.strip, whole.split(",")):
-            return PpdmError(
-                f'Unknown item {label!r}. A label with a comma needs quotes: "{whole}".'
-            )
+            return PpdmError(f'Unknown item {label!r}. With a comma it needs quotes: "{whole}".')
     return unknown("item", label, data.labels)
 
 

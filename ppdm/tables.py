@@ -65,9 +65,8 @@ class Bins:
         if not isinstance(given, Iterable):
             shares = np.linspace(0, 1, whole_number(given, f"The bins of {column!r}", 2) + 1)
             known = numbers[~np.isnan(numbers)]
-            given = np.unique(
-                np.quantile(known, shares[1:-1], method="lower") if len(known) else []
-            )
+            cuts = np.quantile(known, shares[1:-1], method="lower") if len(known) else []
+            given = np.unique(cuts)
         edges = tuple(map(float, given))
         if any(not low < high for low, high in pairwise(edges)):
             raise PpdmError(f"The bin edges of {column!r} must rise, but are {edges}.")
@@ -75,9 +74,7 @@ class Bins:
         return cls(edges, names or _BIN_NAMES.get(len(numbered), numbered))
 
     def __str__(self) -> str:
-        steps = [
-            f"{name} up to {edge:g}" for name, edge in zip(self.names, self.edges, strict=False)
-        ]
+        steps = map("{} up to {:g}".format, self.names, self.edges)
         return f"{some_of(steps, 4)}, {self.names[-1]} above"
 
 
@@ -266,9 +263,7 @@ def from_table(
 
     cells = Cells.from_matrix(places)
     if flags is not None:
-        rows = np.r_[cells.rows, flags.cells.rows]
-        codes = np.r_[cells.codes, flags.cells.codes + len(labels)]
-        cells = Cells.from_pairs(rows, codes, len(frame))
+        cells = cells.extended(flags.cells.rows, flags.cells.codes + len(labels))
     data = Transactions.from_codes([*labels, *(flags.labels if flags else ())], cells)
     items = np.array([data.code_of.get(label, -1) for label in labels], np.int32)[places]
     column_of = np.array([owner.get(label, -1) for label in data.labels], np.int64)

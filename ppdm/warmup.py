@@ -1,14 +1,13 @@
 """Compile every kernel in one go, so that no later run, and no worker, stops to do it."""
 
 import hashlib
-import os
 import sys
 from contextlib import suppress
 
 import numba
 
 import ppdm
-from ppdm.paths import PACKAGE, cache_folder
+from ppdm.paths import PACKAGE, kernel_folder
 
 _WITH_KERNELS = (
     "atallah_greedy",
@@ -29,8 +28,8 @@ def ensure_compiled() -> None:
         return
     _is_seen_to = True
     stamps = [(str(path), path.stat().st_mtime_ns) for path in sorted(PACKAGE.rglob("*.py"))]
-    build = repr((stamps, sys.version, numba.__version__, os.environ.get("NUMBA_CACHE_DIR")))
-    marker = cache_folder() / "compiled" / hashlib.sha256(build.encode()).hexdigest()[:16]
+    build = hashlib.sha256(repr((stamps, sys.version, numba.__version__)).encode())
+    marker = kernel_folder() / f"ppdm-{build.hexdigest()[:16]}.complete"
     if not marker.exists():
         use_every_kernel()
         with suppress(OSError):  # a read-only cache only costs this check again

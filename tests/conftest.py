@@ -58,10 +58,9 @@ def cli(tmp_path):
     """Runs `ppdm` in an empty folder, and checks its exit status."""
     program = shutil.which("ppdm", path=Path(sys.executable).parent)
 
-    def run(*arguments, status=0):
-        done = subprocess.run(
-            [program, *map(str, arguments)], cwd=tmp_path, capture_output=True, text=True
-        )
+    def run(command, *paths, status=0):
+        arguments = [program, *command.split(), *map(str, paths)]
+        done = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr
         return done

@@ -17,7 +17,7 @@ REFERENCE = ROOT / "results" / "reference"
 def test_a_study_matches_its_reference(study, cli, public, tmp_path):
     if study == "group_threshold":
         public("T10I4D100K.dat")
-    said = cli("reproduce", study, "--output", ".").stdout
+    said = cli(f"reproduce {study} --output .").stdout
     fresh, committed = (
         ppdm.load_results(root / study).filter(regex=r"^(?!seconds|run|version)")
         for root in (tmp_path, REFERENCE)

@@ -209,10 +209,8 @@ def test_measures_by_hand_and_only_new_violations_count():
 
 def test_the_meter_data_meets_its_constraints():
     quality = Quality(ppdm.read_asset("meters"), data := ppdm.load("meters", 2000))
-    assert (
-        quality.satisfied(Rows.of(data, np.arange(2000)), quality.checks).all()
-        and len(quality.checks) == 28
-    )
+    assert quality.satisfied(Rows.of(data, np.arange(2000)), quality.checks).all()
+    assert len(quality.checks) == 28
 
 
 @pytest.mark.parametrize("name", CELL_EDITORS)
@@ -252,11 +250,9 @@ def test_a_substitute_never_brings_a_pattern_back():
 def test_least_loss_keeps_constraints_or_says_which_conflict():
     release = ppdm.hide(MEDICINES, "takes_b=yes -> dose_a=low", LIMITS, asset="medicines")
     table = release.data.to_table()
-    assert (
-        not release.exposed
-        and table.notna().all(axis=None)
-        and (table.dose_a[table.takes_b == "yes"] <= 5).all()
-    )
+    assert not release.exposed
+    assert table.notna().all(axis=None)
+    assert (table.dose_a[table.takes_b == "yes"] <= 5).all()
     data, asset = brute.toy("ab ab ab"), asset_of(ppdm.Constraint("both", "has('a') and has('b')"))
     with pytest.raises(ppdm.Conflict, match=r"S\.both"):
         ppdm.hide(data, "a, b", LIMITS, asset=asset)

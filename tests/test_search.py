@@ -111,7 +111,9 @@ def test_least_loss_hides_from_a_reader_who_drops_empty_rows(problem):
 
 def test_scatter_spreads_the_depths():
     data, thresholds = brute.toy("ab " * 200), ppdm.Thresholds(count=100)
-    counts = {ppdm.hide(data, "a, b", thresholds, seed=seed).data.count(["a", "b"]) for seed in range(12)}
+    counts = {
+        ppdm.hide(data, "a, b", thresholds, seed=seed).data.count(["a", "b"]) for seed in range(12)
+    }
     assert len(counts) > 4 and counts <= set(range(89, 100))
     assert ppdm.hide(data, "a, b", thresholds, scatter=False).data.count(["a", "b"]) == 99
 

@@ -54,9 +54,8 @@ def test_disjoint_draws_repeat():
     data, thresholds = ppdm.quest("wbsd_13"), ppdm.Thresholds(0.09, 0.6)
     drawn = ppdm.draw_patterns(data, thresholds, 3, disjoint=True)
     items = [item for rule in drawn for item in rule.items]
-    assert len(set(items)) == len(items) and drawn == ppdm.draw_patterns(
-        data, thresholds, 3, disjoint=True
-    )
+    assert len(set(items)) == len(items)
+    assert drawn == ppdm.draw_patterns(data, thresholds, 3, disjoint=True)
 
 
 def test_downloads(tmp_path, monkeypatch):

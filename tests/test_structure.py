@@ -56,6 +56,5 @@ def test_every_public_name_exists():
 def test_the_lab_copy_overwrites_nothing(tmp_path):
     assert copy_workspace(tmp_path) > 50
     (tmp_path / "conf" / "config.yaml").write_text("mine")
-    assert (
-        copy_workspace(tmp_path) == 0 and (tmp_path / "conf" / "config.yaml").read_text() == "mine"
-    )
+    assert copy_workspace(tmp_path) == 0
+    assert (tmp_path / "conf" / "config.yaml").read_text() == "mine"

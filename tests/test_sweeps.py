@@ -194,11 +194,9 @@ def test_results_share_a_folder_and_become_tables_and_figures(tmp_path):
     for label in ("=1+1", "a_b|c"):
         ppdm.sweep(TOY | {"label": label}, grid, output=tmp_path)
     results = ppdm.load_results(tmp_path)
-    assert (
-        len(results) == 16
-        and results.run.nunique() == 2
-        and set(results.label) == {"=1+1", "a_b|c"}
-    )
+    assert len(results) == 16
+    assert results.run.nunique() == 2
+    assert set(results.label) == {"=1+1", "a_b|c"}
     assert ",'=1+1," in (tmp_path / "results.csv").read_text()
 
     lost = results[results.algorithm == "wbsd"].lost

@@ -189,9 +189,8 @@ def test_mined_patterns_stay_text_and_read_back_filtered(tmp_path):
     rules = ppdm.mine_rules(data, ppdm.Thresholds(0.5, 0.5))
     ppdm.write_patterns(rules, path := tmp_path / "rules.csv")
     table = pd.read_csv(path)
-    assert not table.pattern.str.startswith("=").any() and set(
-        ppdm.read_patterns(path, data)
-    ) == set(rules)
+    assert not table.pattern.str.startswith("=").any()
+    assert set(ppdm.read_patterns(path, data)) == set(rules)
     some = tuple(map(ppdm.parse, table.pattern[3:9]))
     for options in ({}, {"header": False}, {"sep": ";", "decimal": ","}):
         table[3:9].to_csv(path, index=False, **options)

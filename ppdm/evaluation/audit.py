@@ -61,11 +61,9 @@ class Audit:
         neighbourhood = Neighbourhood(self.released, [patterns[place] for place in places])
         details = []
         for place in places:
-            relatives = neighbourhood.relatives(patterns[place], self.thresholds)
+            relatives = list(map(str, neighbourhood.relatives(patterns[place], self.thresholds)))
             surprise = neighbourhood.surprise(patterns[place])
-            details.append(
-                self._comeback(place) | {"relatives": list(map(str, relatives))} | surprise
-            )
+            details.append(self._comeback(place) | {"relatives": relatives} | surprise)
         frame = self._counts().iloc[places].reset_index(drop=True).join(pd.DataFrame(details))
         return frame.assign(crowd=pd.array(self._crowds(places), "Int64"))
 

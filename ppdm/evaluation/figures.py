@@ -50,12 +50,9 @@ def _short(pattern: object) -> str:
     return shorten(str(pattern), 50, placeholder="…")
 
 
-def _name(axes: Axes, pattern: object, point: list[float], side: str) -> None:
-    x, y = point
-    text = axes.annotate(
-        _short(pattern), (x, y), (0, 7), textcoords="offset points", size=8, ha=side
-    )
-    text.set_in_layout(False)
+def _name(axes: Axes, pattern: object, point: Any, side: str) -> None:
+    text = axes.annotate(_short(pattern), point, (0, 7), textcoords="offset points", size=8)
+    text.set(in_layout=False, horizontalalignment=side)
 
 
 def _around(values: np.ndarray) -> tuple[float, float]:

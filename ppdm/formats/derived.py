@@ -69,10 +69,8 @@ class Derived(NamedTuple):
     tolerance: float
 
     def redo(self, lines: Lines, rewrite: Rewrite) -> None:
-        column, wanted = (
-            lines.column(self.place),
-            self.start + self.step * lines.value_of(self.formula),
-        )
+        column = lines.column(self.place)
+        wanted = self.start + self.step * lines.value_of(self.formula)
         stale = np.flatnonzero(np.abs(wanted - column.numbers) > self.tolerance)
         values = map(column.spelled, stale.tolist(), wanted[stale].tolist())
         lines.matrix[stale, self.place] = rewrite.appended(values)
@@ -114,9 +112,8 @@ def _fitted(lines: Lines, place: int, formula: Formula) -> Derived | None:
     if lines.baskets.max() >= _BASKETS_TO_FIT:
         step = np.polyfit(values, numbers, 1)[0].round(3)
         fits.append((np.median(numbers - step * values).round(column.decimals), step))
-    rounding = (
-        0 if isinstance(formula, str) else (lines.sizes[filled] + 1) / 2 / 10**column.decimals
-    )
+    half_unit = 0 if isinstance(formula, str) else 0.5 / 10**column.decimals
+    rounding = half_unit * (lines.sizes[filled] + 1)  # of each line's amount, and of their sum
     for start, step in fits:
         misses = np.abs(start + step * values - numbers)
         if (misses <= rounding + 1e-6).all():

@@ -56,9 +56,8 @@ def _by_header(grid: Grid, options: Options) -> Options:
             return _long(grid, replace(options, id=key, item=names[items[0]]))
     if len(used) == 1:
         return replace(options, format="baskets")
-    may_be_long = (
-        items or repeating or (len(used) <= 3 and not keys) or _comes_in_runs(grid, used[0])
-    )
+    is_narrow = len(used) <= 3 and not keys
+    may_be_long = items or repeating or is_narrow or _comes_in_runs(grid, used[0])
     may_be_baskets = n_slots >= len(names) / 2 or (grid.looks_like_baskets and n_slots)
     if may_be_long or may_be_baskets:
         raise PpdmError(

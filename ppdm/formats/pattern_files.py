@@ -36,9 +36,8 @@ def write_patterns(mined: Mined[Any], path: str | Path, *, force: bool = False) 
     encoding = "utf-8" if "".join(mined.data.labels).isascii() else "utf-8-sig"
     with atomic(path) as scratch:
         if path.suffix.lower() == ".xlsx":
-            Excel("patterns").write(
-                Rewrite(Sheet.of([table, *table.itertuples(index=False)])), scratch
-            )
+            sheet = Sheet.of([table.columns, *table.itertuples(index=False)])
+            Excel("patterns").write(Rewrite(sheet), scratch)
         else:
             table.to_csv(scratch, index=False, encoding=encoding)
 

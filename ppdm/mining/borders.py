@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from ppdm import bitsets
-from ppdm.cells import Cells
 from ppdm.mining import lattice
 from ppdm.mining.itemsets import FrequentItemsets, Itemsets, over_budget, pattern_budget
 from ppdm.patterns import as_patterns
@@ -36,9 +35,5 @@ def negative_border(
     nodes, ranks = found[:n_found].T
     singles = np.setdiff1d(range(len(data.labels)), itemsets.ranked[inside[: len(itemsets.ranked)]])
     prefixes, last_items = itemsets.members.take(nodes), np.r_[itemsets.ranked[ranks], singles]
-    members = Cells.from_pairs(
-        np.r_[prefixes.rows, np.arange(len(last_items))],
-        np.r_[prefixes.codes, last_items],
-        len(last_items),
-    )
+    members = prefixes.extended(np.arange(len(last_items)), last_items)
     return Itemsets(data, itemsets.thresholds, members, bitsets.count(data.cells, members))

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Collection
 from functools import reduce
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,10 +73,8 @@ class Quality:
                 f"{min(expression.columns)!r} would be a column, but the data is not a table. "
                 'For an item write has("label").'
             )
-        columns = (
-            name for each in expression.columns for name in matching(each, table.frame, "column")
-        )
-        read = {table.source_of(name) or name for name in columns}
+        columns = (matching(each, table.frame, "column") for each in expression.columns)
+        read = {table.source_of(name) or name for name in chain(*columns)}
         for column, text in expression.values:
             if table.spelling(column, text) is None:
                 self.remarks.append(f"{constraint.name}: no row has {column} == {text!r}.")
@@ -144,9 +143,8 @@ class Quality:
             accuracy, completeness = np.reshape(list(self.weights[schema.name].values()), (-1, 2)).T
             own = {check: n for check, n in violations.items() if check.schema == schema.name}
             broken_weight = sum(check.weight * n for check, n in own.items())
-            weighted = np.r_[
-                changed[names] @ accuracy, blanked[names] @ completeness, broken_weight
-            ]
+            wrong, missing = changed[names] @ accuracy, blanked[names] @ completeness
+            weighted = np.array([wrong, missing, broken_weight])
             damage = weighted * [schema.accuracy, schema.completeness, schema.consistency]
             measured[schema.name] = row(names, sum(own.values()), weighted, damage.sum())
             overall += damage

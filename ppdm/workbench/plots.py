@@ -187,9 +187,7 @@ def tradeoff(
         for fails, points in means.groupby(means["hiding_failure"] > 0):
             label, blue = "left a pattern exposed" if fails else "hid everything", COLOURS[0]
             face = "white" if fails else blue
-            axes.scatter(
-                points[x], points[y], facecolor=face, edgecolor=blue, label=label, zorder=3
-            )
+            axes.scatter(points[x], points[y], fc=face, ec=blue, label=label, zorder=3)
         axes.set(xlabel=_words(x), ylabel=_words(y))
         if log:
             _make_logarithmic(axes)

@@ -84,7 +84,7 @@ def _job(config: DictConfig) -> None:
 
 
 def reproduce(names: list[str], output: Path | None, workers: int | None = None) -> bool:
-    """Run the named studies or, by default, those with claims. Says whether all went well."""
+    """Run the named studies or, by default, those with claims; whether all went well."""
     output = output or Path(time.strftime("results/runs/%Y-%m-%d_%H-%M-%S"))
     names = names or [name for name, path in experiments().items() if read_yaml(path).get("claims")]
     folders = {name: output / find_study(name).stem for name in names}

@@ -139,9 +139,8 @@ def leaderboard(results: pd.DataFrame, *, output: str | Path | None = None) -> p
     )
     table = _with_failures(table, results, ["method"])
     table["fails"] = (table["hiding_failure"] > 0) | (table.get("failed", 0) > 0)
-    table = table.sort_values(
-        ["kind", "fails", "side_effects_ratio"], ascending=[False, True, True]
-    )
+    order = ["kind", "fails", "side_effects_ratio"]
+    table = table.sort_values(order, ascending=[False, True, True])
     table.insert(1, "rank", table.groupby("kind").cumcount() + 1)
     table = table.drop(columns="fails").reset_index(drop=True)
     if output is not None:

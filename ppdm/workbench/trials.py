@@ -24,7 +24,8 @@ from ppdm.workbench.config import GROUPS, Config
 Row = dict[str, Any]
 _UNDESCRIBED = {"dataset.data", "dataset.usual", "sensitive.patterns", "sensitive.named_data_only"}
 _MARGINS = ("support_margin", "confidence_margin")
-_THRESHOLD_KEYS = ("support", "confidence", "count", "fixed_count", *_MARGINS)
+_LEVELS = ("support", "confidence", "count")
+_THRESHOLD_KEYS = (*_LEVELS, "fixed_count", *_MARGINS)
 _SENSITIVE_KEYS = ("patterns", "path", "draw", "named_data_only", "support", "confidence")
 _DRAW_OPTIONS = tuple(draw_patterns.__kwdefaults__ or ())
 
@@ -71,9 +72,7 @@ class Trial:
         algorithm = find_algorithm(name := given.pop("name"))
         parameters = algorithm.settings(given)
         settings = _threshold_settings(config)
-        thresholds = Thresholds(
-            settings["support"], settings["confidence"], count=settings["count"]
-        )
+        thresholds = Thresholds(**{key: settings[key] for key in _LEVELS})
         thresholds = thresholds.as_count(len(data)) if settings["fixed_count"] else thresholds
         margins = {key: settings[key] for key in _MARGINS}
         thresholds.lowered(**margins)

@@ -210,10 +210,8 @@ def _count_down(index: _Index, ledger: _Ledger, item: int, held: np.ndarray) -> 
         left = (wholes | antecedents) & ledger.frequent[word]  # a rare rule stays hidden
         while left:
             place = lowest_bit(left)
-            bit, counts = (
-                np.uint64(1) << np.uint64(place),
-                ledger.counts[np.uint64(64 * word + place)],
-            )
+            bit = np.uint64(1) << np.uint64(place)
+            counts = ledger.counts[np.uint64(64 * word + place)]
             counts[_WHOLE] -= wholes & bit != 0
             counts[_ANTECEDENT] -= antecedents & bit != 0
             surplus = counts[_WHOLE] * q - counts[_ANTECEDENT] * p

@@ -124,9 +124,8 @@ def _check_demands(
         lost = [each for each in problem.keep if not draft.is_minable(each, problem.stated)]
         (unmet if lost else met).append(f"keeping {listed(lost or problem.keep, 3)}")
     if problem.quality and problem.quality.checks and not soft_constraints:
-        broken = compress(
-            problem.quality.checks, violations(draft, problem)[1].sum(axis=1).tolist()
-        )
+        n_violations = violations(draft, problem)[1].sum(axis=1).tolist()
+        broken = compress(problem.quality.checks, n_violations)
         if names := listed(f"{check.schema}.{check.name}" for check in broken):
             unmet.append(f"the constraints {names} (soft_constraints=true makes them costs)")
         else:

@@ -73,13 +73,9 @@ def build(data: Transactions, options: Options, watch: Watch, reach: int) -> Mod
 
     classes = _classes(data, rows, by_row, options, watch)
     slots = by_row.take(classes.firsts)
-    adding, held = (
-        slots.where(options.added[slots.codes] >= 0),
-        data.cells.take(rows[classes.firsts]),
-    )
-    reachable = Cells.from_pairs(
-        np.r_[held.rows, adding.rows], np.r_[held.codes, options.added[adding.codes]], held.n_rows
-    )
+    adding = slots.where(options.added[slots.codes] >= 0)
+    held = data.cells.take(rows[classes.firsts])
+    reachable = held.extended(adding.rows, options.added[adding.codes])
     decided = watch.members.count_where(editable) > 0
     watch = _fragile(watch, bitsets.count(reachable, watch.members) * decided)
 

@@ -47,21 +47,15 @@ class Program:
         """Each inequality is slackened by just enough when the pattern is harmed."""
         (m, p, q), harmed = self._cutoffs[patterns].T, self._harmed[patterns]
         whole, antecedent, k = self._whole[patterns], self._antecedent[patterns], np.arange(len(m))
-        w, a, shortfall = (
-            self._counts[whole],
-            self._counts[antecedent],
-            p * self._watch.counts[antecedent],
-        )
+        w, a = self._counts[whole], self._counts[antecedent]
+        shortfall = p * self._watch.counts[antecedent]
         self._require(-m, (k, w, -1), (k, harmed, -m))
         self._require(np.zeros_like(m), (k, w, -q), (k, a, p), (k, harmed, -shortfall))
 
     def _require_unminable(self, patterns: np.ndarray) -> None:
         """A pattern is rare, or weak, or harmed."""
-        (m, p, q), harmed, rare = (
-            self._cutoffs[patterns].T,
-            self._harmed[patterns],
-            self._rare[patterns],
-        )
+        m, p, q = self._cutoffs[patterns].T
+        harmed, rare = self._harmed[patterns], self._rare[patterns]
         whole, antecedent, k = self._whole[patterns], self._antecedent[patterns], np.arange(len(m))
         w, a, original = self._counts[whole], self._counts[antecedent], self._watch.counts
         spare = np.maximum(original[whole] - m + 1, 0)

@@ -48,10 +48,8 @@ def for_mending(
             yield from _breaking(now, whole, now.rows_with(whole), n_rows)
         if additions:
             yield from _completing(now, problem, antecedent if is_ghost else whole, n_rows)
-        could_be_frequent = (
-            counts[nodes[0]] + (n_rows if additions else 3) >= watch.cutoff.min_count
-        )
-        if antecedent and could_be_frequent and not is_ghost:  # raise its confidence
+        reach = counts[nodes[0]] + (n_rows if additions else 3)
+        if antecedent and reach >= watch.cutoff.min_count and not is_ghost:  # raise its confidence
             rows = now.rows_with(antecedent)
             rows = rows[~now.holds(whole, rows) & (now.lengths[rows] > 1)]
             yield from _breaking(now, antecedent, rows, 3 * n_rows)

@@ -39,12 +39,7 @@ class Walker:
         self, model: Model, goal: Goal, price: float, taken: np.ndarray, lengths: np.ndarray
     ) -> None:
         """Walks start from the options `taken`. An edit's `price` steers them, but is no harm."""
-        watch, options, slots, by_class = (
-            model.watch,
-            model.options,
-            model.slots,
-            model.entries.by_class,
-        )
+        watch, options, slots = model.watch, model.options, model.slots
         self.model, self.goal, self.watch = model, goal, watch
         self._slots, self._penalties = slots, options.penalties[slots.codes]
         groups, self._states, self._sizes = _groups(model, taken)
@@ -53,6 +48,7 @@ class Walker:
         all_taken = slots.sums(only_takes.astype(np.int64) << places_within(slots.lengths))
         can_empty = slots.sums(only_takes) == lengths[options.rows[slots.firsts]]
         n_nodes, patterns = len(watch.counts), np.arange(len(watch.whole))
+        by_class = model.entries.by_class
         self.land = Terrain(
             entries=model.entries,
             entry_class=by_class.rows.astype(np.uint32),

@@ -1,0 +1,22 @@
+"""What users stored with an earlier release must open. These files are never regenerated."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import yaml
+
+import ppdm
+
+FORMATS = sorted(Path(__file__).with_name("stored").iterdir())
+
+
+@pytest.mark.parametrize("folder", FORMATS, ids=lambda path: path.name)
+def test_results_open_whole_and_their_config_runs_again(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    stored, raw = ppdm.load_results(folder), pd.read_csv(folder / "results.csv")
+    assert list(stored) == [*raw, "run"] and len(stored) == len(raw)
+    assert "verykios_1b" in ppdm.summary_table(stored)
+    again = ppdm.sweep(yaml.safe_load((folder / "config.yaml").read_text()), workers=1)
+    for column in ("algorithm", "patterns", "lost", "cells_edited", "quality_damage"):
+        assert again[column].tolist() == pytest.approx(stored[column].tolist())

@@ -171,8 +171,8 @@ def scramble(numbers: np.ndarray) -> np.ndarray:
 
 def classes_of(keys: np.ndarray) -> Cells:
     """The places of equal keys, a row for each key, in the order in which keys first appear."""
-    numbers, distinct = pd.factorize(keys)
-    return Cells.from_pairs(numbers, np.arange(len(keys)), len(distinct))
+    numbers, found = pd.factorize(keys)
+    return Cells.from_pairs(numbers, np.arange(len(keys)), len(found))
 
 
 def distinct(row_lists: Sequence[np.ndarray], n_rows: int) -> np.ndarray:

@@ -90,7 +90,9 @@ class Release:
         if not allow_exposed:
             self._refuse_leaks(self.data)
             self._refuse_broken_mirrors()
-        formats.write(self.original, self.data, path, check, force=force)
+        formats.write(
+            self.original, self.data, path, check, force=force, allow_exposed=allow_exposed
+        )
 
     def _recount(self, read_back: Transactions) -> None:
         found = dict(zip(read_back.labels, read_back.item_counts, strict=True))

@@ -3,7 +3,8 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -17,7 +18,6 @@ from ppdm.thresholds import whole_number
 from ppdm.transactions import BLOCK, Transactions, as_label
 
 BLANKS = ("", "?")
-_SAMPLE_ROWS = 5000
 _BIN_NAMES = {2: ("low", "high"), 3: ("low", "mid", "high")}
 
 
@@ -41,10 +41,13 @@ def _distinct_texts(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
     return codes, texts.mask(texts.isin(BLANKS), "")
 
 
-def _repeats(column: pd.Series) -> bool:
-    """Whether values recur so often that another column would not match them by chance."""
-    counts = column.value_counts(dropna=False)
-    return len(column) - counts.max() >= 10 and len(column) >= 5 * len(counts)
+def _recurring_kinds(column: pd.Series) -> np.ndarray | None:
+    """Values numbered as they appear, if they recur too often to match another's by chance."""
+    if 5 * column.nunique() > len(column):
+        return None
+    codes, texts = _distinct_texts(column)
+    kinds = pd.factorize(pd.factorize(texts)[0][codes])[0]
+    return kinds if len(kinds) - np.bincount(kinds, minlength=1).max() >= 10 else None
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,8 @@ class Table:
     column_of: np.ndarray  # for each item, its place in `columns`, or -1
     items: np.ndarray  # for each row and column, the item's code, or -1 for a blank
     bins: Mapping[str, Bins]
+    _typed: dict[str, Any] = field(default_factory=dict, init=False)
+    _distinct: dict[str, list[str]] = field(default_factory=dict, init=False)
 
     def take(self, rows: np.ndarray) -> "Table":
         frame = self.frame.iloc[rows].reset_index(drop=True)
@@ -109,9 +114,9 @@ class Table:
         """Each column that matches a mined one value for value, as a code does its name."""
         groups = defaultdict(list)
         for name in dict.fromkeys([*self.columns, *self.frame]):
-            if _repeats(self.frame[name].iloc[:_SAMPLE_ROWS]):
-                codes, _ = pd.factorize(self.frame[name], use_na_sentinel=False)
-                groups[hashlib.sha256(codes.data).digest()].append(name)
+            with suppress(TypeError):  # cells may be lists, which have no codes
+                if (kinds := _recurring_kinds(self.frame[name])) is not None:
+                    groups[hashlib.sha256(kinds.data).digest()].append(name)
         mined = (group for group in groups.values() if group[0] in self.columns)
         return {name: first for first, *rest in mined for name in rest}
 
@@ -119,29 +124,24 @@ class Table:
         """The mined column whose edits change this one, if any does."""
         return column if column in self.columns else self.mirrors.get(column)
 
-    @cached_property
-    def _memo(self) -> dict[Any, Any]:
-        return {}
-
     def typed(self, column: str) -> Any:
         """A column of the original as nullable numbers or, failing that, nullable text."""
-        if column not in self._memo:
+        if column not in self._typed:
             if column not in self.frame:
                 raise unknown("column", column, self.frame)
             if (numbers := numbers_of(self.frame[column])) is None:
                 codes, texts = _distinct_texts(self.frame[column])
-                self._memo[column] = pd.array(texts.mask(texts == ""), "string").take(codes)
+                self._typed[column] = pd.array(texts.mask(texts == ""), "string").take(codes)
             else:
-                self._memo[column] = pd.arrays.FloatingArray(numbers.copy(), np.isnan(numbers))
-        return self._memo[column]
+                self._typed[column] = pd.arrays.FloatingArray(numbers.copy(), np.isnan(numbers))
+        return self._typed[column]
 
     def spelling(self, column: str, text: str) -> str | None:
         """The text as a column has it, perhaps in another letter case; None if it does not."""
-        if (column, text) not in self._memo:
-            values = [str(value) for value in self.typed(column).dropna().unique()]
-            alike = (value for value in values if value.casefold() == text.casefold())
-            self._memo[column, text] = text if text in values else next(alike, None)
-        return self._memo[column, text]
+        if column not in self._distinct:
+            self._distinct[column] = [str(value) for value in self.typed(column).dropna().unique()]
+        alike = (value for value in self._distinct[column] if value.casefold() == text.casefold())
+        return text if text in self._distinct[column] else next(alike, None)
 
     def siblings(self, item: int) -> np.ndarray:
         """The other items of an item's column."""

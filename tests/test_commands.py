@@ -113,6 +113,15 @@ def test_run_sanitizes_a_file(shop, cli, tmp_path):
     assert ppdm.read(tmp_path / "out.csv").count(["a", "b"]) < 3
 
 
+def test_a_refused_config_leaves_an_earlier_run_as_it_was(cli, tmp_path):
+    (tmp_path / "config.yaml").write_text("earlier")
+    cli("run hydra.run.dir=. thresholds.support=50", status=2)
+    assert (
+        files_in(tmp_path) == {"config.yaml"}
+        and (tmp_path / "config.yaml").read_text() == "earlier"
+    )
+
+
 @pytest.mark.parametrize("launcher", ["joblib", "submitit_local"])
 def test_launchers(launcher, cli, tmp_path):
     cli(f"run -m hydra/launcher={launcher} dataset=thesis_example algorithm=wbsd,pda")

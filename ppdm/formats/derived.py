@@ -1,131 +1,175 @@
-"""The columns of a long table that number, count or total its lines.
+"""The columns of a long table that follow from a basket's lines.
 
-Left alone they would show each edit, so they are worked out again.
+Left alone they would show each edit, so they are worked out again. Each kind has `find`, which
+recognizes it in the old lines, and `redo`, which puts it right in the new ones.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from ppdm.errors import PpdmError
-from ppdm.formats.grid import Grid
-from ppdm.formats.numerals import Numerals
+from ppdm.formats.lines import Lines
 from ppdm.formats.sheet import Rewrite
 
-# A formula is one of these counts, or the places of columns whose product is summed by basket.
-Formula = str | tuple[int, ...]
-_IN_FILE, _IN_BASKET, _SIZE = "in file", "in basket", "size"
-_SAMPLE_BASKETS, _MOST_FACTORS = 300, 12
-_LEAST_CORRELATION, _BASKETS_TO_FIT = 0.99, 10
+_SAMPLE_BASKETS, _MOST_FACTORS = 500, 12
+_ENOUGH_BASKETS = 10  # in fewer, only the plainest match is no chance
+_RATE_UNITS = (0.01, 0.0025, 0.001, 0.00025, 0.00005)
+_MOST_FEES, _SHARE_TO_FIT, _TELLING_CORRELATION = 3, 0.8, 0.95
 
 
-class Lines:
-    """Lines of a long table, as codes of its values, with the basket of each."""
-
-    def __init__(self, grid: Grid, matrix: np.ndarray, baskets: np.ndarray) -> None:
-        self.grid, self.matrix, self.baskets = grid, matrix, baskets
-        self._numerals: dict[int, Numerals] = {}
-
-    def column(self, place: int) -> Numerals:
-        if place not in self._numerals:
-            self._numerals[place] = Numerals(self.grid.sheet, self.matrix[:, place])
-        return self._numerals[place]
-
-    def value_of(self, formula: Formula) -> np.ndarray:
-        if formula == _IN_FILE:
-            return np.arange(len(self.baskets))
-        if formula == _IN_BASKET:
-            return pd.Series(self.baskets).groupby(self.baskets).cumcount().to_numpy()
-        if isinstance(formula, str):
-            return self.sizes
-        amounts = np.prod([self.column(place).numbers for place in formula], axis=0)
-        return np.bincount(self.baskets, np.nan_to_num(amounts))[self.baskets]
-
-    def is_of_basket(self, place: int) -> bool:
-        return self.settles(self.baskets, place) is not None
-
-    def settles(self, owners: np.ndarray, place: int) -> np.ndarray | None:
-        """Each owner's value in a column, or None if some owner's lines differ."""
-        value_of = np.zeros(owners.max() + 1, np.int32)
-        value_of[owners] = self.matrix[:, place]
-        return value_of if (value_of[owners] == self.matrix[:, place]).all() else None
-
-    @cached_property
-    def sizes(self) -> np.ndarray:
-        return np.bincount(self.baskets)[self.baskets]
-
-
-class Derived(NamedTuple):
-    """A column that is `start + step × formula`, to within `tolerance`."""
+class OnOneLine(NamedTuple):
+    """Something about the basket, such as its address, that only its first or last line has."""
 
     place: int
-    formula: Formula
+    end: str
+
+    @classmethod
+    def find(cls, lines: Lines, place: int) -> Self | None:
+        filled, several = lines.filled(place), ~(lines.ends["first"] & lines.ends["last"])
+        for end, marks in lines.ends.items():
+            if not (filled & ~marks).any() and (filled & several).sum() >= _ENOUGH_BASKETS:
+                return cls(place, end)
+        return None
+
+    def redo(self, old: Lines, new: Lines, rewrite: Rewrite) -> None:
+        column, value_of = old.matrix[:, self.place], np.zeros(old.n_baskets, np.int32)
+        value_of[old.baskets[old.ends[self.end]]] = column[old.ends[self.end]]
+        blank = column[~old.ends[self.end]][0]
+        new.matrix[:, self.place] = np.where(new.ends[self.end], value_of[new.baskets], blank)
+
+
+class Numbering(NamedTuple):
+    """Line numbers: `start`, and then `step` more on each line of the file, or of a basket."""
+
+    place: int
+    in_basket: bool
     start: float
     step: float
-    tolerance: float
 
-    def redo(self, lines: Lines, rewrite: Rewrite) -> None:
-        column = lines.column(self.place)
-        wanted = self.start + self.step * lines.value_of(self.formula)
-        stale = np.flatnonzero(np.abs(wanted - column.numbers) > self.tolerance)
-        values = map(column.spelled, stale.tolist(), wanted[stale].tolist())
-        lines.matrix[stale, self.place] = rewrite.appended(values)
-
-
-def derived_columns(lines: Lines, places: list[int]) -> Iterator[Derived]:
-    """Those among `places`. A total that cannot be worked out again is refused."""
-    early = lines.baskets < _SAMPLE_BASKETS
-    sample = Lines(lines.grid, lines.matrix[early], lines.baskets[early])
-    places = [place for place in places if np.isfinite(sample.column(place).numbers).any()]
-    factors = [place for place in places if not sample.is_of_basket(place)][:_MOST_FACTORS]
-    totals: list[Formula] = [_SIZE, *combinations(factors, 1), *combinations(factors, 2)]
-    for place in places:
-        is_total = sample.is_of_basket(place)
-        formulas: Sequence[Formula] = totals if is_total else (_IN_FILE, _IN_BASKET)
-        likely = [each for each in formulas if _follows(sample, place, each)]
-        if fitted := next(filter(None, (_fitted(lines, place, each) for each in likely)), None):
-            yield fitted
-        elif is_total and likely and sample.baskets.max() >= _BASKETS_TO_FIT:
-            raise _refusal(lines.grid, place, likely[0])
-
-
-def _follows(lines: Lines, place: int, formula: Formula) -> bool:
-    numbers, values = lines.column(place).numbers, lines.value_of(formula)
-    numbers, values = numbers[np.isfinite(numbers)], values[np.isfinite(numbers)]
-    if not (np.ptp(numbers) and np.ptp(values)):
-        return False
-    return bool(np.corrcoef(numbers, values)[0, 1] > _LEAST_CORRELATION)
-
-
-def _fitted(lines: Lines, place: int, formula: Formula) -> Derived | None:
-    """A few baskets fit many a slope by chance, so for them only the plainest will do."""
-    column, values = lines.column(place), lines.value_of(formula)
-    filled = lines.grid.sheet.is_filled[lines.matrix[:, place]]
-    numbers, values = column.numbers[filled], values[filled]
-    if np.isnan(numbers).any():
+    @classmethod
+    def find(cls, lines: Lines, place: int, items: np.ndarray) -> Self | None:
+        column, filled = lines.numerals(place), lines.filled(place)
+        numbers = column.numbers[filled]
+        for in_basket in (False, True):
+            positions = lines.positions(filled, in_basket=in_basket)
+            if not positions.any():
+                continue
+            start, step = numbers[0], numbers[positions == 1][0] - numbers[0]
+            if step >= 1 and (numbers == start + step * positions).all():
+                is_plain = column.is_bare and step == 1 and (start <= 1 or not in_basket)
+                names_item = lines.is_settled_by(items, place)
+                if is_plain or (lines.n_baskets >= _ENOUGH_BASKETS and not names_item):
+                    return cls(place, in_basket, start, step)
         return None
-    fits = [(numbers[0] - values[0] if formula in (_IN_FILE, _IN_BASKET) else 0, 1.0)]
-    if lines.baskets.max() >= _BASKETS_TO_FIT:
-        step = np.polyfit(values, numbers, 1)[0].round(3)
-        fits.append((np.median(numbers - step * values).round(column.decimals), step))
-    half_unit = 0 if isinstance(formula, str) else 0.5 / 10**column.decimals
-    rounding = half_unit * (lines.sizes[filled] + 1)  # of each line's amount, and of their sum
-    for start, step in fits:
-        misses = np.abs(start + step * values - numbers)
-        if (misses <= rounding + 1e-6).all():
-            return Derived(place, formula, start, step, misses.max() + 1e-6)
-    return None
+
+    def redo(self, old: Lines, new: Lines, rewrite: Rewrite) -> None:
+        filled, wanted = new.filled(self.place), np.full(len(new.baskets), np.nan)
+        wanted[filled] = self.start + self.step * new.positions(filled, in_basket=self.in_basket)
+        _respell(new, self.place, wanted, rewrite)
 
 
-def _refusal(grid: Grid, place: int, formula: Formula) -> PpdmError:
-    source = "number of lines"
-    if not isinstance(formula, str):
-        source = f"sum of {' × '.join(grid.names[factor] for factor in formula)}"
-    return PpdmError(
-        f"Nothing was written: column {grid.names[place]!r} would show the edits. It follows each "
-        f"basket's {source}, but not so exactly that it can be redone. Remove the column."
-    )
+class Total(NamedTuple):
+    """`rate` times the basket's sum of the product of `factors`, plus one of a few fees.
+
+    The rate is None if the column follows that sum, but not so exactly that it can be redone.
+    """
+
+    place: int
+    factors: tuple[int, ...]
+    rate: float | None
+
+    @classmethod
+    def find(cls, lines: Lines, place: int, columns: list[int]) -> Self | None:
+        column, totals = lines.numerals(place), np.full(lines.n_baskets, np.nan)
+        stated = np.isfinite(column.numbers) & (column.numbers != 0)  # a void basket has 0
+        totals[lines.baskets[stated]] = column.numbers[stated]
+        known = np.isfinite(totals)
+        if len(set(totals := totals[known])) < 2:
+            return None
+        formulas = [(), *combinations(columns, 1), *combinations(columns, 2)]
+        sums = {factors: lines.sums(factors)[known] for factors in formulas}
+        if len(totals) < _ENOUGH_BASKETS:
+            same = [each for each in formulas if np.allclose(sums[each], totals, 0, 1e-6)]
+            return cls(place, same[0], 1) if same and column.is_bare else None
+        fits = {each: _best_rate(totals, sums[each], column.decimals) for each in formulas}
+        best = max(formulas, key=lambda each: fits[each][0])
+        if fits[best][0] >= _SHARE_TO_FIT:
+            return cls(place, best, fits[best][1])
+        best = max(formulas, key=lambda each: _correlation(totals, sums[each]))
+        is_telling = _correlation(totals, sums[best]) > _TELLING_CORRELATION
+        return cls(place, best, None) if is_telling else None
+
+    def redo(self, old: Lines, new: Lines, rewrite: Rewrite) -> None:
+        if self.rate is None:
+            names = [old.grid.names[place] for place in self.factors]
+            source = f"sum of {' × '.join(names)}" if names else "number of lines"
+            rewrite.leaks.append(
+                f"column {old.grid.names[self.place]!r} would show the edits. It follows each "
+                f"basket's {source}, but not so exactly that it can be redone. Remove the column"
+            )
+            return
+        before, after = (lines.sums(self.factors)[new.baskets] for lines in (old, new))
+        column = new.numerals(self.place)
+        fees = _fees(column.numbers, self.rate * before, column.decimals)
+        stale = (np.abs(after - before) > 1e-9) & (column.numbers != 0)
+        _respell(new, self.place, np.where(stale, self.rate * after + fees, np.nan), rewrite)
+
+
+Derived = OnOneLine | Numbering | Total
+
+
+def derived_columns(lines: Lines, places: list[int], items: np.ndarray) -> Iterator[Derived]:
+    """Those among `places`, in the order in which to redo them."""
+    sample, sample_items = lines.head(_SAMPLE_BASKETS), items[lines.baskets < _SAMPLE_BASKETS]
+    of_basket = [place for place in places if sample.is_settled_by(sample.baskets, place)]
+    numeric = [place for place in places if np.isfinite(sample.numerals(place).numbers).any()]
+    of_line = [place for place in numeric if place not in of_basket]
+    numbering = [place for place in of_line if Numbering.find(sample, place, sample_items)]
+    factors = [place for place in of_line if place not in numbering][:_MOST_FACTORS]
+    yield from filter(None, (Numbering.find(lines, place, items) for place in numbering))
+    for place in of_basket:
+        if OnOneLine.find(sample, place) and (on_one_line := OnOneLine.find(lines, place)):
+            yield on_one_line
+        if place in numeric and (total := Total.find(sample, place, factors)):
+            yield total
+
+
+def _best_rate(totals: np.ndarray, sums: np.ndarray, decimals: int) -> tuple[float, float]:
+    """The share of the baskets that a rate and a few fees explain exactly, and that rate."""
+    if _correlation(totals, sums) < 0.5:
+        return 0, 1
+    n_fees = _MOST_FEES if len(set(sums)) >= 2 * _ENOUGH_BASKETS else 1
+
+    def share(rate: float) -> float:
+        _, counts = np.unique(_fees(totals, rate * sums, decimals), return_counts=True)
+        return np.sort(counts)[-n_fees:].sum() / len(totals)
+
+    order, half = np.argsort(sums), len(sums) // 2
+    rises, runs = (values[order][-half:] - values[order][:half] for values in (totals, sums))
+    slope = np.median(rises[runs > 0] / runs[runs > 0])
+    # Rounding blurs the slope, so rates near it are tried too, the roundest first.
+    near = (unit * (round(slope / unit) + off) for unit in _RATE_UNITS for off in (0, -1, 1))
+    rate = max([1.0, *near], key=share)
+    return share(rate) if share(rate) > share(0) else 0, rate
+
+
+def _fees(totals: np.ndarray, amounts: np.ndarray, decimals: int) -> np.ndarray:
+    """Half a cent is rounding, not a fee."""
+    rest = totals - amounts
+    return (rest - 1e-8 * np.sign(rest)).round(decimals)
+
+
+def _correlation(totals: np.ndarray, sums: np.ndarray) -> float:
+    """By rank, so that one huge basket does not decide it."""
+    return pd.Series(totals).rank().corr(pd.Series(sums).rank()) if np.ptp(sums) else 0
+
+
+def _respell(lines: Lines, place: int, wanted: np.ndarray, rewrite: Rewrite) -> None:
+    """Where `wanted` is NaN, a line stays as it is."""
+    column = lines.numerals(place)
+    stale = np.flatnonzero(np.abs(wanted - column.numbers) > 1e-9)
+    values = map(column.spelled, stale.tolist(), wanted[stale].tolist())
+    lines.matrix[stale, place] = rewrite.appended(values)

@@ -1,53 +1,87 @@
-"""The number in a value such as `7`, `12,50 €` or `A17-03`, and how to put another there."""
+"""The number in a value such as `7`, `1.012,50 €` or `A17-03`, and how to put another there."""
 
 import re
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ppdm.formats.sheet import Sheet
 
-# The last number of a text, unless its thousands are grouped.
-_NUMERAL = re.compile(
-    r"(?P<head>(?:.{0,40}[^\d.,])??)(?P<sign>(?<!\w)-)?(?P<whole>\d{1,15})"
-    r"(?:(?P<mark>[.,])(?P<decimals>\d+))?(?P<tail>\D{0,10})"
-)
+_LAST_NUMBER = re.compile(r"(.{0,40}?)(\d+(?:[.,' ]\d+)*)(\D{0,10})")
+_DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d|\d[/.]\d\d?[/.]\d|\d:\d\d")
+_SIGN = re.compile(r"^([^\w-]*)-")
 _MOST_DECIMALS = 6
 
 
+class _Parts(NamedTuple):
+    head: str
+    figures: str
+    tail: str
+
+
 class Numerals:
-    """A column's `numbers`, which are NaN where it has none."""
+    """A column's `numbers`, which are NaN where it has none. Its style is read from all of them."""
 
     def __init__(self, sheet: Sheet, codes: np.ndarray) -> None:
         self._places, used = pd.factorize(codes)
         self._values = [sheet.values[code] for code in used]
-        self._parts: list[Any] = [
-            isinstance(value, str | int | float | Decimal) and _NUMERAL.fullmatch(text)
-            for value, text in zip(self._values, sheet.texts[used], strict=True)
-        ]
-        self.numbers = np.array(list(map(_number, self._parts)))[self._places]
+        self._parts = list(map(_split, self._values, sheet.texts[used]))
         found = list(filter(None, self._parts))
-        n_decimals = {len(parts["decimals"] or "") for parts in found} or {0}
-        self._fewest, self.decimals = min(n_decimals), min(max(n_decimals), _MOST_DECIMALS)
-        self._mark = next((parts["mark"] for parts in found if parts["mark"]), ".")
-        self._width = max((len(p["whole"]) for p in found if p["whole"][0] == "0"), default=1)
+        self.is_bare = not any(map(str.isalnum, "".join(parts.head for parts in found)))
+        self._mark = _decimal_mark([parts.figures for parts in found])
+        self.numbers = np.array(list(map(self._number, self._parts)))[self._places]
+
+        wholes = [parts.figures.partition(self._mark)[0] for parts in found]
+        lengths = {len(parts.figures.partition(self._mark)[2]) for parts in found} or {0}
+        self._fewest, self.decimals = min(lengths), min(max(lengths), _MOST_DECIMALS)
+        self._width = max((len(whole) for whole in wholes if whole.startswith("0")), default=1)
+        self._grouping = "".join(re.findall(r"\D", "".join(wholes))[:1])
+
+    def _number(self, parts: _Parts | None) -> float:
+        if not parts:
+            return np.nan
+        whole, _, decimals = parts.figures.partition(self._mark)
+        size = float(f"{_digits(whole)}.{_digits(decimals)}")
+        return -size if _SIGN.match(parts.head) else size
 
     def spelled(self, line: int, number: float) -> Any:
         """The value of a line, with another number."""
         value, parts = self._values[self._places[line]], self._parts[self._places[line]]
         assert parts
-        whole, _, decimals = f"{abs(number):.{self.decimals}f}".partition(".")
-        decimals = decimals.rstrip("0").ljust(self._fewest, "0")
-        text = whole.zfill(self._width) + (self._mark + decimals if decimals else "")
-        text = f"-{text}" if round(number, self.decimals) < 0 else text
-        if isinstance(value, str):
-            return parts["head"] + text + parts["tail"]
-        return float(text) if isinstance(value, int) and decimals else type(value)(text)
+        number = round(number, self.decimals) + 0.0  # never -0
+        if not isinstance(value, str):
+            is_fraction = isinstance(value, int) and not number.is_integer()
+            return number if is_fraction else type(value)(Decimal(f"{number:.{self.decimals}f}"))
+        whole, _, decimals = f"{abs(number):,.{self.decimals}f}".partition(".")
+        text = whole.replace(",", self._grouping).zfill(self._width)
+        if decimals := decimals.rstrip("0").ljust(self._fewest, "0"):
+            text += self._mark + decimals
+        head = parts.head
+        if (number < 0) != bool(_SIGN.match(head)):
+            head = f"-{head}" if number < 0 else _SIGN.sub(r"\1", head)
+        return head + text + parts.tail
 
 
-def _number(parts: Any) -> float:
-    if not parts:
-        return np.nan
-    return float(f"{parts['sign'] or ''}{parts['whole']}.{parts['decimals'] or 0}")
+def _split(value: Any, text: str) -> _Parts | None:
+    if not isinstance(value, str | int | float | Decimal) or _DATE_OR_TIME.search(text):
+        return None
+    found = _LAST_NUMBER.fullmatch(text)
+    return _Parts(*found.groups()) if found and len(found[2]) < 25 else None
+
+
+def _digits(text: str) -> str:
+    return text if text.isdecimal() else re.sub(r"\D", "", text)
+
+
+def _decimal_mark(figures: list[str]) -> str:
+    """In `1,802` the comma could be decimal or not, so the column's other values decide."""
+    marked = [text for text in figures if "." in text or "," in text]
+    marks = [re.findall(r"\D", text) for text in marked]
+    for text, (*earlier, last) in zip(marked, marks, strict=True):
+        if text[-4:-3] != last or text.startswith("0") or set(earlier) - {last}:
+            return last
+    if len(marked) == len(figures) > 0:
+        return marks[0][-1]
+    return "," if ["."] in marks else "."  # the marks that there are, group thousands

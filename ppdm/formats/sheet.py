@@ -60,6 +60,7 @@ class Rewrite:
     values: list[Any] = field(init=False)
     order: np.ndarray = field(init=False)  # numbers of old rows or, past them, of new ones
     new: Cells = field(default_factory=lambda: Cells.from_lists([]))
+    leaks: list[str] = field(default_factory=list)  # what would still show the edits
 
     def __post_init__(self) -> None:
         self.values, self.order = list(self.sheet.values), np.arange(self.sheet.cells.n_rows)

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from ppdm.cells import Cells
-from ppdm.errors import PpdmError
+from ppdm.errors import PpdmError, StillExposed
 from ppdm.formats.excel import Excel
 from ppdm.formats.layout import Layout, refuse_unknowns
 from ppdm.formats.options import Options
@@ -43,6 +43,7 @@ def write(
     check: Callable[[Transactions], None],
     *,
     force: bool = False,
+    allow_exposed: bool = False,
 ) -> None:
     """The file appears only if `check` accepts what is read back from it."""
     check_target(original, path, force=force)
@@ -63,6 +64,8 @@ def write(
         )
     else:
         rewrite, container, options = _plainly(released, path)
+    if rewrite.leaks and not allow_exposed:
+        raise StillExposed(f"Nothing was written: {rewrite.leaks[0]}, or give --allow-exposed.")
     with atomic(path) as scratch:
         container.write(rewrite, scratch)
         del rewrite

@@ -59,7 +59,7 @@ class Draft:
         shared = self.bitset(items, possibly=possibly)
         if rows is None:
             return bitsets.as_marks(shared, len(self))
-        return bitsets.has_rows(shared, self._checked(rows))
+        return bitsets.has_rows(shared, self._checked(rows)).reshape(np.shape(rows))[()]
 
     def bitset(self, items: Items, *, possibly: bool = False) -> np.ndarray:
         """The rows that hold all of `items`, 64 to a word. It is for reading only."""
@@ -84,15 +84,12 @@ class Draft:
         """In a table, the item replaces its column's value."""
         numbers = self._checked(rows)
         for other in self._siblings(item):
-            self._edit(other, numbers[self.holds(other, numbers)], REMOVE)
+            self._edit(other, numbers[self.holds(other, numbers, possibly=True)], REMOVE)
         self._edit(item, numbers, ADD)
 
     def block(self, item: str, rows: ArrayLike) -> None:
         """Make cells unknown, whether the item was there or not. In a table, the cell is blank."""
-        numbers = self._checked(rows)
-        self._edit(item, numbers, BLOCK)
-        for other in self._siblings(item):
-            self._switch(other, numbers, BLOCK)
+        self._edit(item, self._checked(rows), BLOCK, self._siblings(item))
 
     def append(self, items: Items, n_rows: int = 1) -> None:
         """Append `n_rows` rows that hold just `items`."""
@@ -178,10 +175,13 @@ class Draft:
         self._load(others)
         return others
 
-    def _edit(self, item: str, rows: np.ndarray, action: int) -> None:
+    def _edit(self, item: str, rows: np.ndarray, action: int, along: Iterable[str] = ()) -> None:
+        """The items that go `along` need no entry of their own in the log."""
         self._load([item])
         if len(rows):
             changed = self._switch(item, rows, action)
+            for other in along:
+                changed |= self._switch(other, rows, action)
             self._log.append((rows[changed], self.original.code_of[item], action))
 
     def _switch(self, item: str, rows: np.ndarray, action: int) -> np.ndarray:

@@ -21,7 +21,7 @@ def as_text(table: pd.DataFrame, format: str, n_names: int) -> str:
     """The first `n_names` columns hold names, and the rest figures."""
     if format not in ("markdown", "latex"):
         raise unknown("format", format, ("markdown", "latex"))
-    rows = (table.columns, *table.itertuples(index=False))
+    rows = (table.columns, *table.astype(object).fillna("").itertuples(index=False))
     lines = [[" ".join(str(cell).split()) for cell in row] for row in rows]
     return _markdown(lines) if format == "markdown" else _latex(lines, n_names)
 

@@ -1,9 +1,9 @@
 """`ppdm run` and `ppdm reproduce`: a config's notebook is run, and leaves a folder of results."""
 
 import os
-import shutil
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -37,13 +37,18 @@ def run_notebook(config: Config, folder: Path) -> None:
     ensure_compiled()
     folder.mkdir(parents=True, exist_ok=True)
     saved, executed = folder / "config.yaml", folder / "notebook.ipynb"
+    earlier = {path: path.read_bytes() for path in (saved, executed) if path.exists()}
+    before = {*folder.iterdir(), saved, executed}
     saved.write_text(yaml.safe_dump(config, sort_keys=False, allow_unicode=True), "utf-8")
     try:
         execute(notebook, executed, {"config": config, "output": str(folder)})
     except PpdmError as error:
-        # A config that was refused leaves nothing; a notebook with a bug is kept to be read.
-        if not isinstance(error, NotebookFailed) and set(folder.iterdir()) == {saved, executed}:
-            shutil.rmtree(folder)
+        # A config that was refused changes nothing; a notebook with a bug is kept to be read.
+        if not isinstance(error, NotebookFailed) and set(folder.iterdir()) <= before:
+            saved.unlink()
+            executed.unlink(missing_ok=True)
+            for path, content in earlier.items():
+                path.write_bytes(content)
         raise
 
 
@@ -74,13 +79,17 @@ def _job(config: DictConfig) -> None:
     try:
         run_notebook(resolved(config), folder)
     finally:
-        if folder.exists() and not any(folder.iterdir()):
-            folder.rmdir()
+        _remove_if_empty(folder)
     say(f"Wrote {os.path.relpath(folder)}")
     if (claims := folder / "claims.csv").exists():
         show_csv(claims)
     if (folder / "results.csv").exists() and not _report(folder):
         raise PpdmError("Some trials did not finish; results.csv gives each reason.")
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def reproduce(names: list[str], output: Path | None, workers: int | None = None) -> bool:
@@ -98,6 +107,7 @@ def reproduce(names: list[str], output: Path | None, workers: int | None = None)
         try:
             _run_in_place_of(config | {"workers": workers or config["workers"]}, folder)
         except DatasetUnavailable as error:
+            _remove_if_empty(folder)
             skipped.append(f"Skipped {name}: {error}")
         else:
             all_well &= _report(folder)

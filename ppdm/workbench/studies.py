@@ -53,8 +53,9 @@ def _register(path: Path) -> str:
 
 def _spelled_out(argument: str) -> list[str]:
     key, _, value = argument.partition("=")
-    if key.lstrip("+") == "experiment" and value != "null" and not value.startswith("glob("):
-        return [f"{key}={','.join(_register(find_study(name)) for name in value.split(','))}"]
+    if key.lstrip("+") == "experiment" and not re.fullmatch(r"null|\[.*|\w+\(.*", value):
+        paths = (find_study(name.strip("'\" ")) for name in value.split(","))
+        return [f"{key}={','.join(map(_register, paths))}"]
     if key == "algorithm" and ":" in value:
         return ["algorithm=custom", f"algorithm.name={value}"]
     if (axis := re.fullmatch(r"\+*grid\.(\w+\.[\w.]+)", key)) and axis[1] != "sensitive.patterns":

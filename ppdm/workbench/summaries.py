@@ -53,14 +53,17 @@ def _with_methods(results: pd.DataFrame, apart: Sequence[str | None] = ()) -> pd
     """
     if not isinstance(results, pd.DataFrame):
         raise PpdmError("Give the results as a frame, such as ppdm.load_results(folder) gives.")
-    same = [name for name in results if name not in ("run", "seconds")]
-    rows = results[~results.duplicated(same, keep="last")]
+    rows = results
+    if "run" in results:  # a trial counts only in the last run that has it
+        same = [name for name in results if name not in ("run", "seconds")]
+        last_run = results.groupby(same, dropna=False)["run"].transform("last")
+        rows = results[results["run"] == last_run]
     names = rows["algorithm"].astype(object)
     for column in rows.columns[rows.columns.str.startswith("algorithm.")].difference(list(apart)):
-        unlabelled = rows[column].where(rows["label"].isna())
+        values = rows[column].astype(object).fillna("none").map(str).str.removesuffix(".0")
+        unlabelled = values.where(rows["label"].isna())
         varies = unlabelled.groupby(rows["algorithm"]).transform("nunique") > 1
-        setting = f" {column.partition('.')[2]}=" + rows[column].map(str).str.removesuffix(".0")
-        names = names + setting.astype(object).where(varies, "")
+        names += (f" {column.partition('.')[2]}=" + values).astype(object).where(varies, "")
     return rows.assign(method=rows["label"].astype(object).fillna(names))
 
 
@@ -70,8 +73,8 @@ def _with_failures(table: pd.DataFrame, results: pd.DataFrame, by: list[str]) ->
     failed = rows[rows["status"].isin(FAILURES)].value_counts(by, dropna=False).rename("failed")
     if failed.empty:
         return table
-    table = table.merge(failed.reset_index(), "left", by)
-    return table.assign(failed=table["failed"].fillna(0).astype(int))
+    table = table.merge(failed.reset_index(), "outer", by)
+    return table.assign(**table[["trials", "failed"]].fillna(0).astype(int))
 
 
 def summary_table(
@@ -141,7 +144,7 @@ def leaderboard(results: pd.DataFrame, *, output: str | Path | None = None) -> p
     table["fails"] = (table["hiding_failure"] > 0) | (table.get("failed", 0) > 0)
     order = ["kind", "fails", "side_effects_ratio"]
     table = table.sort_values(order, ascending=[False, True, True])
-    table.insert(1, "rank", table.groupby("kind").cumcount() + 1)
+    table.insert(1, "rank", table.groupby("kind", dropna=False).cumcount() + 1)
     table = table.drop(columns="fails").reset_index(drop=True)
     if output is not None:
         write_csv(table, Path(output, "leaderboard.csv"))

@@ -7,6 +7,7 @@ import sysconfig
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from numbers import Number
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -58,7 +59,7 @@ def digest_of(algorithm: Algorithm) -> str | None:
         if name.endswith(".py") and not name.startswith(_INSTALLED):
             files.append(Path(name))
     loaded = {name: value for name, value in vars(module).items() if not name.startswith("__")}
-    state = hashlib.sha256("\0".join(_texts(loaded)).encode()).hexdigest()
+    state = hashlib.sha256("\0".join(_texts(loaded, module.__name__)).encode()).hexdigest()
     return state + digest_of_files(path for path in files if path.is_file())
 
 
@@ -69,14 +70,23 @@ def _module_of(algorithm: Algorithm) -> ModuleType | None:
     return None
 
 
-def _texts(value: Any, depth: int = 8) -> Iterator[str]:
+def _texts(value: Any, module: str, depth: int = 10) -> Iterator[str]:
     """Plain values and the code of functions, as text that is the same in every process."""
     parts: Iterable[Any] = ()
     match value:
         case str() | bytes() | Number() | None:
             yield repr(value)
         case FunctionType():
-            parts = value.__code__, value.__defaults__, value.__kwdefaults__
+            wrapped = getattr(value, "__wrapped__", None)
+            parts = value.__code__, value.__defaults__, value.__kwdefaults__, wrapped
+        case type() if value.__module__ == module:
+            parts = vars(value).items()
+        case partial():
+            parts = value.func, value.args, value.keywords
+        case property():
+            parts = [value.fget]
+        case _ if hasattr(value, "__wrapped__"):  # by numba, functools or staticmethod
+            parts = [value.__wrapped__]
         case CodeType():
             parts = value.co_code, value.co_names, value.co_consts
         case dict():
@@ -87,5 +97,7 @@ def _texts(value: Any, depth: int = 8) -> Iterator[str]:
             parts = sorted(value, key=repr)
         case np.ndarray():
             parts = value.shape, value.tobytes()
+        case _ if type(value).__module__ in (module, "types", "argparse"):  # an object of settings
+            parts = getattr(value, "__dict__", {}).items()
     for part in parts if depth else ():
-        yield from _texts(part, depth - 1)
+        yield from _texts(part, module, depth - 1)

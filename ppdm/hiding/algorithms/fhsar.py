@@ -19,6 +19,7 @@ from ppdm.thresholds import Cutoff
 _STEPS_A_DOUBLING = 2**15
 _BAND = _STEPS_A_DOUBLING // 4  # the levels that are searched together
 _UNWEIGHED, _SPENT = -(2**31), 2**31 - 1
+_LONGEST = 60_000  # a longer row weighs as this one does, so that its level fits
 _WHOLE, _ANTECEDENT = range(2)
 _AHEAD = 8  # rows
 
@@ -100,7 +101,7 @@ def _ledger(draft: Draft, problem: Problem, items: list[str]) -> _Ledger:
     wholes, antecedents = counts.T
     return _Ledger(
         data.cells.recoded(number_of),
-        draft.lengths.copy(),
+        draft.lengths.clip(max=_LONGEST),
         np.rint(_STEPS_A_DOUBLING * np.log2(np.arange(1, len(rules) + 1))).astype(np.int64),
         counts,
         cutoff,

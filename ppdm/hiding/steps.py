@@ -11,11 +11,12 @@ from ppdm import bitsets
 from ppdm.cells import Cells
 from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
-from ppdm.jit import kernel
+from ppdm.jit import kernel, prefetch
 from ppdm.patterns import Itemset, Pattern, Rule, consequent_of
 from ppdm.thresholds import Cutoff, Thresholds
 
 Edit = Callable[[str, np.ndarray], None]
+_AHEAD = 8  # rows
 
 
 # How many edits
@@ -78,6 +79,9 @@ def lowest(rows: np.ndarray, scores: np.ndarray, n_rows: int | None = None) -> n
     """The `n_rows` rows of the lowest scores, in that order; ties go to the earliest."""
     if scores.dtype.kind == "i" and np.abs(scores).max(initial=0) < 2**15:
         scores = scores.astype(np.int16)  # numpy then sorts by radix
+    if n_rows and len(rows) > max(2 * n_rows, 10_000):
+        near = np.flatnonzero(scores <= np.partition(scores, n_rows - 1)[n_rows - 1])
+        rows, scores = rows[near], scores[near]
     return rows[np.argsort(scores, kind="stable")[:n_rows]]
 
 
@@ -230,15 +234,19 @@ def _rows_to_edit(
     min_count, p, q = cutoff
     active, edited = np.ones(len(wholes), np.uint64), np.zeros(len(rows), np.bool_)
     for place, row in enumerate(rows):
+        prefetch(supports, (rows[min(place + _AHEAD, len(rows) - 1)] >> 6) * len(active))
         held, shrunk = supports[row >> 6], shrinks[row >> 6]
         bit, wanted = np.uint64(row & 63), np.uint64(0)
         for rule in range(len(active)):
             wanted |= active[rule] & (held[rule] >> bit)
         if wanted:
-            edited[place] = True
+            edited[place], n_active = True, 0
             for rule in range(len(active)):
                 wholes[rule] -= np.int64(held[rule] >> bit) & 1
                 antecedents[rule] -= np.int64(shrunk[rule] >> bit) & 1
                 minable = (wholes[rule] >= min_count) & (wholes[rule] * q >= antecedents[rule] * p)
                 active[rule] &= np.uint64(minable)
+                n_active += np.int64(active[rule])
+            if not n_active:
+                break
     return edited

@@ -10,6 +10,7 @@ import pandas as pd
 from ppdm.errors import PpdmError, unknown
 from ppdm.transactions import Transactions, as_label, label_order
 
+RULE_TEXT = "{} -> {}"
 _ARROW = r"==>|=>|[-–—]>|→"  # a word processor lengthens dashes, and curls quotes
 # Quotes also keep a spreadsheet from reading a label as a formula, or 007 as 7.
 _NEEDS_QUOTES = re.compile(rf'[,"#\n\r]|{_ARROW}|^[\s=+@“„-]|^0\d|\s$')
@@ -61,7 +62,7 @@ class Rule:
             raise PpdmError(f"The rule '{self}' has an item on both sides.")
 
     def __str__(self) -> str:
-        return f"{items_text(self.antecedent)} -> {items_text(self.consequent)}"
+        return RULE_TEXT.format(items_text(self.antecedent), items_text(self.consequent))
 
     def __repr__(self) -> str:
         return f"<Rule {self}>"

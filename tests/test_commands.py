@@ -116,10 +116,8 @@ def test_run_sanitizes_a_file(shop, cli, tmp_path):
 def test_a_refused_config_leaves_an_earlier_run_as_it_was(cli, tmp_path):
     (tmp_path / "config.yaml").write_text("earlier")
     cli("run hydra.run.dir=. thresholds.support=50", status=2)
-    assert (
-        files_in(tmp_path) == {"config.yaml"}
-        and (tmp_path / "config.yaml").read_text() == "earlier"
-    )
+    assert files_in(tmp_path) == {"config.yaml"}
+    assert (tmp_path / "config.yaml").read_text() == "earlier"
 
 
 @pytest.mark.parametrize("launcher", ["joblib", "submitit_local"])

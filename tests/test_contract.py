@@ -43,9 +43,8 @@ def test_releases_and_metrics_against_brute_force(name, parameters, data):
         ppdm.Transactions(rows), sensitive, thresholds, name, **quick(name, parameters)
     )
     metrics = ppdm.evaluate(release, reading="as 0")
-    assert (metrics["exposed"], metrics["lost"], metrics["ghost"]) == brute.score(
-        rows, list(release.data), thresholds, sensitive
-    )
+    expected = brute.score(rows, list(release.data), thresholds, sensitive)
+    assert ((metrics["exposed"], metrics["lost"], metrics["ghost"])) == expected
     assert release.original.apply(release.edits) == release.data
     assert not (entry.guarantee and release.exposed)
 

@@ -12,12 +12,10 @@ import ppdm
 def test_itemsets_and_rules_match_brute_force(rows, thresholds):
     data = ppdm.Transactions(rows)
     mined = ppdm.mine_itemsets(data, thresholds)
-    assert {
-        frozenset(z.items): n for z, n in zip(mined, mined.counts, strict=True)
-    } == brute.itemsets(rows, thresholds)
-    assert sorted(ppdm.mine_rules(data, thresholds), key=str) == sorted(
-        brute.rules(rows, thresholds), key=str
-    )
+    expected = brute.itemsets(rows, thresholds)
+    assert ({frozenset(z.items): n for z, n in zip(mined, mined.counts, strict=True)}) == expected
+    expected = sorted(brute.rules(rows, thresholds), key=str)
+    assert (sorted(ppdm.mine_rules(data, thresholds), key=str)) == expected
 
 
 @given(brute.problems())
@@ -28,12 +26,10 @@ def test_revised_borders_match_their_definitions(problem):
     }
     outside = set(brute.subsets("abcde")) - inside - {frozenset()}
     mined = ppdm.mine_itemsets(ppdm.Transactions(rows), thresholds)
-    assert {frozenset(z.items) for z in ppdm.positive_border(mined, sensitive)} == {
-        z for z in inside if not any(z < other for other in inside)
-    }
-    assert {frozenset(z.items) for z in ppdm.negative_border(mined, sensitive)} == {
-        z for z in outside if not any(other < z for other in outside)
-    }
+    expected = {z for z in inside if not any(z < other for other in inside)}
+    assert ({frozenset(z.items) for z in ppdm.positive_border(mined, sensitive)}) == expected
+    expected = {z for z in outside if not any(other < z for other in outside)}
+    assert ({frozenset(z.items) for z in ppdm.negative_border(mined, sensitive)}) == expected
 
 
 @pytest.mark.parametrize(("preset", "support"), [("t10i4", 0.00525), ("wbsd_13", 0.09025)])
@@ -54,15 +50,12 @@ def test_sparse_and_dense_data_agree_with_mlxtend(preset, support):
 
 @pytest.mark.parametrize("preset", ["t10i4", "wbsd_13"])
 def test_a_length_limit_keeps_exactly_the_short_itemsets(preset):
-    data, thresholds = (
-        ppdm.quest(preset, rows=500),
-        ppdm.Thresholds(count=4 if preset == "t10i4" else 40),
-    )
+    data = ppdm.quest(preset, rows=500)
+    thresholds = ppdm.Thresholds(count=4 if preset == "t10i4" else 40)
     everything = set(ppdm.mine_itemsets(data, thresholds))
     for length in (1, 2, 3):
-        assert set(ppdm.mine_itemsets(data, thresholds, max_length=length)) == {
-            z for z in everything if len(z.items) <= length
-        }
+        expected = {z for z in everything if len(z.items) <= length}
+        assert (set(ppdm.mine_itemsets(data, thresholds, max_length=length))) == expected
 
 
 def test_ties_are_minable_where_floats_say_otherwise():
@@ -92,3 +85,10 @@ def test_frames_round_trip(rows):
 def test_a_frame_of_quantities_is_refused():
     with pytest.raises(ppdm.PpdmError, match="'milk' holds '2'"):
         ppdm.Transactions.from_frame(pd.DataFrame({"milk": [0, 2]}))
+
+
+def test_a_table_has_each_patterns_own_text():
+    data = ppdm.Transactions([["10", "9", "a, b", "=x"], ["10", "=x"], ["=x", "007"]])
+    for mine in (ppdm.mine_itemsets, ppdm.mine_rules):
+        mined = mine(data, ppdm.Thresholds(count=1, confidence=0.3))
+        assert mined.to_table().pattern.tolist() == list(map(str, mined))

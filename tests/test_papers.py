@@ -70,10 +70,8 @@ def test_the_thesis_example(merge, appended, n_rules, n_lost):
 def test_the_thesis_coding_of_mushroom():
     data, thresholds = ppdm.load("mushroom", coding="thesis"), ppdm.Thresholds(0.5, 0.75)
     assert (len(data), len(data.labels), data.item_counts.sum()) == (8124, 117, 178_728)
-    assert (
-        " ".join(data.marked(0))
-        == "3 10 11 21 30 34 36 40 41 53 58 65 69 77 86 88 92 95 102 105 117 124"
-    )
+    expected = "3 10 11 21 30 34 36 40 41 53 58 65 69 77 86 88 92 95 102 105 117 124"
+    assert (" ".join(data.marked(0))) == expected
     assert data.count(["74"]) == data.count(["83"]) == 192
     assert (len(ppdm.mine_itemsets(data, thresholds)), len(ppdm.mine_rules(data, thresholds))) == (
         151,
@@ -126,10 +124,8 @@ def test_group_threshold_on_t10(public):
         )
         metrics = ppdm.evaluate(release)
         assert [release.data.count(each.items) for each in release.sensitive] == [*after, 0, 0]
-        assert (metrics["privacy_loss"], metrics["dissimilarity"]) == (
-            sum(after) / before,
-            edits / occurrences,
-        )
+        expected = (sum(after) / before, edits / occurrences)
+        assert ((metrics["privacy_loss"], metrics["dissimilarity"])) == expected
         assert release.facts["quotas_hold"]
     assert metrics["information_loss"] == 47 / 1220
 
@@ -190,14 +186,8 @@ def test_blocking_gives_intervals_and_decoys_defeat_plain_readings():
         assert decoyed["exposed_as_0"] == decoyed["exposed_as_1"] == 0
         assert decoyed["cells_edited"] > plain["cells_edited"]
     blocked = ppdm.hide(data, "x -> y", thresholds, "saygin_cr").data
-    assert ppdm.intervals(blocked, "x -> y", thresholds).iloc[0].tolist() == [
-        "x -> y",
-        0.3,
-        0.4,
-        0.6,
-        0.8,
-        "uncertain",
-    ]
+    expected = ["x -> y", 0.3, 0.4, 0.6, 0.8, "uncertain"]
+    assert (ppdm.intervals(blocked, "x -> y", thresholds).iloc[0].tolist()) == expected
 
 
 def test_atallah_greedy_descends_to_the_most_frequent_item_and_spares_pairs():

@@ -151,24 +151,18 @@ def test_mistakes_point_at_the_entry(schema, message, tmp_path):
 def test_costs_by_hand():
     # x -> y holds in 8 of 10 rows. Under 0.7 takes 2 removals of y, or 4 of x. Each removal of y
     # from the first two rows breaks the constraint.
-    data, thresholds = (
-        brute.toy("xyz xyz " + "xy " * 6 + "x x"),
-        ppdm.Thresholds(count=1, confidence=0.7),
-    )
+    data = brute.toy("xyz xyz " + "xy " * 6 + "x x")
+    thresholds = ppdm.Thresholds(count=1, confidence=0.7)
     asset = asset_of(
         ppdm.Constraint("c", "if has('z') then has('y')", 0.5), x=(0.2, 1), y=(0.6, 0.4)
     )
     distorting, blocking = (
         ppdm.impact_rank(data, "x -> y", thresholds, asset, blocking=b) for b in (False, True)
     )
-    assert distorting[["item", "steps", "impact"]].to_numpy().tolist() == [
-        ["x", 4, 0.4],
-        ["y", 2, 0.6 + 0.8],
-    ]
-    assert blocking[["item", "steps", "impact"]].to_numpy().tolist() == [
-        ["x", 2, 0.5],
-        ["y", 2, 0.2 + 0.8],
-    ]
+    expected = [["x", 4, 0.4], ["y", 2, 0.6 + 0.8]]
+    assert (distorting[["item", "steps", "impact"]].to_numpy().tolist()) == expected
+    expected = [["x", 2, 0.5], ["y", 2, 0.2 + 0.8]]
+    assert (blocking[["item", "steps", "impact"]].to_numpy().tolist()) == expected
     for name, damage in (("dqdb", 0.4), ("bbdq", 0.5)):
         release = ppdm.hide(data, "x -> y", thresholds, name, asset=asset)
         assert set(release.edits.item) == {"x"}
@@ -186,11 +180,8 @@ def test_a_value_in_another_case_is_the_same_and_one_that_never_occurs_is_noted(
 
 def test_zero_impact_items_lead_and_those_in_most_rules_first():
     data, rules, asset = brute.toy("abcd " * 4), ["a -> b", "c -> b", "a -> d"], asset_of(a=(1, 1))
-    assert ppdm.zero_impact_items(data, rules, asset).to_numpy().tolist() == [
-        ["b", 2],
-        ["c", 1],
-        ["d", 1],
-    ]
+    expected = [["b", 2], ["c", 1], ["d", 1]]
+    assert (ppdm.zero_impact_items(data, rules, asset).to_numpy().tolist()) == expected
     release = ppdm.hide(data, rules, ppdm.Thresholds(0.5, 0.8), "dq_multi_rule", asset=asset)
     assert release.edits.item.tolist() == ["b", "d"] and not release.exposed
 
@@ -202,9 +193,8 @@ def test_measures_by_hand_and_only_new_violations_count():
     released = data.apply(pd.DataFrame(edits, columns=["row", "item", "action"]))
     lacks = ppdm.quality_lacks(data, released, [], LIMITS, asset=asset)
     assert lacks.loc["S"].tolist() == pytest.approx([1 / 4, 1 / 4, 2, 0.1, 0.2, 1, 0.2 + 0.2 + 0.8])
-    assert lacks.loc["ASSET"].tolist() == pytest.approx(
-        [1 / 8, 2 / 8, 2, 0.2 / 8, 0.2 / 8, 0.8, 1.2]
-    )
+    expected = pytest.approx([1 / 8, 2 / 8, 2, 0.2 / 8, 0.2 / 8, 0.8, 1.2])
+    assert (lacks.loc["ASSET"].tolist()) == expected
 
 
 def test_the_meter_data_meets_its_constraints():
@@ -230,9 +220,8 @@ def test_a_table_stays_a_table(name):
     }
     differing = before.ne(after).fillna(True).stack()
     assert edited >= set(differing.index[differing]) != set()
-    assert after.isna().any(axis=None) == (
-        "block" in set(release.edits.action) or "blank_cells" in release.facts
-    )
+    expected = "block" in set(release.edits.action) or "blank_cells" in release.facts
+    assert (after.isna().any(axis=None)) == expected
     again = ppdm.from_table(
         after, bins=data.table.bins, ignore=set(before) - set(data.table.columns)
     )
@@ -260,10 +249,8 @@ def test_least_loss_keeps_constraints_or_says_which_conflict():
 
 
 def test_least_loss_avoids_edits_that_break_a_constraint_only_together():
-    data, asset = (
-        brute.toy("abcd " * 4),
-        asset_of(ppdm.Constraint("either", "has('a') or has('c')"), b=(1, 1), d=(1, 1)),
-    )
+    data = brute.toy("abcd " * 4)
+    asset = asset_of(ppdm.Constraint("either", "has('a') or has('c')"), b=(1, 1), d=(1, 1))
     release = ppdm.hide(
         data, ["a, b", "c, d"], ppdm.Thresholds(count=2), asset=asset, scatter=False
     )

@@ -48,11 +48,8 @@ def test_every_shape_however_it_was_saved(shape, saving, tmp_path):
 
 
 def test_fimi_and_spmf(tmp_path):
-    assert list(read(tmp_path, "1 2 \n2  3\t4\n\n2\n", "a.dat", format="fimi")) == [
-        {"1", "2"},
-        {"2", "3", "4"},
-        {"2"},
-    ]
+    expected = [{"1", "2"}, {"2", "3", "4"}, {"2"}]
+    assert (list(read(tmp_path, "1 2 \n2  3\t4\n\n2\n", "a.dat", format="fimi"))) == expected
     named = read(
         tmp_path,
         "@CONVERTED_FROM_TEXT\n@ITEM=1=whole milk\n@ITEM=2=tea\n# a, b\n1 2\n% c\n2\n",
@@ -60,10 +57,8 @@ def test_fimi_and_spmf(tmp_path):
     )
     assert list(named) == [{"whole milk", "tea"}, {"tea"}]
     (tmp_path / "s.txt").write_text("1 ==> 2 #SUP: 1 #CONF: 1.0\n1 2 #SUP: 1\n")
-    assert list(map(str, ppdm.read_patterns(tmp_path / "s.txt", named))) == [
-        "whole milk -> tea",
-        "tea, whole milk",
-    ]
+    expected = ["whole milk -> tea", "tea, whole milk"]
+    assert (list(map(str, ppdm.read_patterns(tmp_path / "s.txt", named)))) == expected
 
 
 def test_gzip_and_encodings(tmp_path):
@@ -93,10 +88,8 @@ def test_tables_and_arff(tmp_path):
 
 def test_blanks_are_unknown_only_on_request(tmp_path):
     text = "a,b\n1,\n0,1\n1,1\n"
-    assert [read(tmp_path, text, unknowns=asked).marked(0) for asked in (False, True)] == [
-        ["a"],
-        ["a", "b?"],
-    ]
+    expected = [["a"], ["a", "b?"]]
+    assert ([read(tmp_path, text, unknowns=asked).marked(0) for asked in (False, True)]) == expected
     assert [
         len(read(tmp_path, "a,b\n\na\n", format="baskets", skip=0, keep_empty=asked))
         for asked in (False, True)
@@ -131,14 +124,10 @@ def test_doubt_is_put_to_the_user(text, message, tmp_path):
 
 def test_options_settle_the_doubt(tmp_path):
     text = "member,date,item\n1,mon,tea\n1,mon,milk\n1,tue,tea\n"
-    assert list(read(tmp_path, text, id=["Member", "date"], item="ITEM")) == [
-        {"tea", "milk"},
-        {"tea"},
-    ]
-    assert list(read(tmp_path, "1,tea\n1,milk\n2,tea\n", id=1, item=2)) == [
-        {"tea", "milk"},
-        {"tea"},
-    ]
+    expected = [{"tea", "milk"}, {"tea"}]
+    assert (list(read(tmp_path, text, id=["Member", "date"], item="ITEM"))) == expected
+    expected = [{"tea", "milk"}, {"tea"}]
+    assert (list(read(tmp_path, "1,tea\n1,milk\n2,tea\n", id=1, item=2))) == expected
     assert read(tmp_path, "Milk,tea\nmilk\n", case="fold").count(["milk"]) == 2
 
 

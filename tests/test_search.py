@@ -60,10 +60,8 @@ def test_exact_refuses_a_large_problem():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_least_loss_comes_within_one_of_the_optimum(seed):
-    data, thresholds = (
-        ppdm.quest(rows=200, items=10, row_length=4, patterns=20, seed=seed),
-        ppdm.Thresholds(0.1),
-    )
+    data = ppdm.quest(rows=200, items=10, row_length=4, patterns=20, seed=seed)
+    thresholds = ppdm.Thresholds(0.1)
     sensitive = ppdm.draw_patterns(data, thresholds, 3, seed=seed)
     optimum = ppdm.hide(data, sensitive, thresholds, "exact").facts["bound"]
     release = ppdm.hide(data, sensitive, thresholds, scatter=False, effort=0.1)
@@ -74,13 +72,10 @@ def test_least_loss_comes_within_one_of_the_optimum(seed):
 def test_the_referee_agrees_and_the_best_known_is_matched(name, public, referee, tmp_path):
     problem, release = hide_problem(name, public, scatter=False)
     release.write(written := tmp_path / problem["dataset"])
-    score, metrics = (
-        referee.score(problem, referee.read(public(problem["dataset"])), referee.read(written)),
-        ppdm.evaluate(release),
-    )
-    assert list(score.values()) == [
-        metrics[each] for each in ("exposed", "lost", "ghost", "cells_edited", "to_keep")
-    ]
+    score = referee.score(problem, referee.read(public(problem["dataset"])), referee.read(written))
+    metrics = ppdm.evaluate(release)
+    expected = [metrics[each] for each in ("exposed", "lost", "ghost", "cells_edited", "to_keep")]
+    assert (list(score.values())) == expected
     assert score["exposed"] == 0 and score["lost"] + score["ghost"] <= BEST_KNOWN[name]
 
 

@@ -233,21 +233,13 @@ def test_claims_can_hold_differ_or_go_unchecked():
         a | {"below": 0, "trend": "x"},
         a | {"above": 0, "where": {"algorithm": "c"}},
     ]
-    assert ppdm.judge_claims(claims, results).verdict.tolist() == [
-        "reproduced",
-        "differs",
-        "reproduced",
-        "reproduced",
-        "differs",
-        "cannot be checked",
-    ]
+    expected = ["reproduced", "differs", "reproduced", "reproduced", "differs", "cannot be checked"]
+    assert (ppdm.judge_claims(claims, results).verdict.tolist()) == expected
 
 
 def test_every_algorithm_has_its_config_and_is_on_the_leaderboard():
     entered = read_yaml(ROOT / "experiments" / "leaderboard.yaml")["grid"][0]["algorithm"]
     for name in ppdm.algorithms().query("paper != 'unpublished'").index:
-        assert (
-            read_yaml(ROOT / "conf" / "algorithm" / f"{name}.yaml")
-            == {"name": name} | find_algorithm(name).defaults
-        )
+        expected = {"name": name} | find_algorithm(name).defaults
+        assert (read_yaml(ROOT / "conf" / "algorithm" / f"{name}.yaml")) == expected
         assert name in [each if isinstance(each, str) else each["name"] for each in entered]

@@ -157,11 +157,8 @@ def test_xlsx_keeps_values_and_text_stays_text(tmp_path):
     book.save(tmp_path / "a.xlsx")
     write(ppdm.read(tmp_path / "a.xlsx"), tmp_path / "b.xlsx", ("remove", "kind=b", [1]))
     page = openpyxl.load_workbook(tmp_path / "b.xlsx").active
-    assert list(page.values)[1:] == [
-        (1, "=1+1", 2.5, "007"),
-        (2, "=1+1", 2.5, "007"),
-        (3, "b", 4, "008"),
-    ]
+    expected = [(1, "=1+1", 2.5, "007"), (2, "=1+1", 2.5, "007"), (3, "b", 4, "008")]
+    assert (list(page.values)[1:]) == expected
     assert page["B3"].data_type == "s"
 
 

@@ -1,7 +1,7 @@
 """Frequent itemsets."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Generic, TypeVar
@@ -13,7 +13,7 @@ from ppdm import bitsets
 from ppdm.cells import Cells
 from ppdm.errors import BudgetExceeded
 from ppdm.mining import eclat, lattice
-from ppdm.patterns import Itemset, Pattern
+from ppdm.patterns import Itemset, Pattern, items_text
 from ppdm.thresholds import Thresholds, whole_number
 from ppdm.transactions import Transactions
 
@@ -61,6 +61,10 @@ class Mined(Generic[Kind]):
     def at(self, places: np.ndarray) -> list[Kind]:
         raise NotImplementedError
 
+    def texts(self, places: np.ndarray) -> list[str]:
+        """`str` of each of `at(places)`, without the cost of making them."""
+        raise NotImplementedError
+
     def most_frequent(self, n_patterns: int) -> np.ndarray:
         """Their places, from the top down."""
         return np.argsort(-self.counts, kind="stable")[:n_patterns]
@@ -68,14 +72,19 @@ class Mined(Generic[Kind]):
     def to_table(self, places: np.ndarray | None = None) -> pd.DataFrame:
         """The patterns (all, or those at `places`) as text, for people to read."""
         places = np.arange(len(self)) if places is None else places
-        table = pd.DataFrame({"pattern": pd.array(list(map(str, self.at(places))), "str")})
+        table = pd.DataFrame({"pattern": pd.array(self.texts(places), "str")})
         counts = self.counts[places]
         return table.assign(count=counts, support=counts / max(len(self.data), 1))
 
 
-def labelled(data: Transactions, itemsets: Cells) -> list[list[str]]:
-    labels = np.array(data.labels, object)[itemsets.codes].tolist()
-    return [labels[start:stop] for start, stop in pairwise(itemsets.starts.tolist())]
+def labelled(labels: Sequence[str], itemsets: Cells) -> list[list[str]]:
+    flat = np.array(labels, object)[itemsets.codes].tolist()
+    return [flat[start:stop] for start, stop in pairwise(itemsets.starts.tolist())]
+
+
+def as_texts(labels: Sequence[str], itemsets: Cells) -> list[str]:
+    in_order = itemsets.recoded(np.arange(len(labels)))
+    return list(map(", ".join, labelled([items_text([label]) for label in labels], in_order)))
 
 
 class Itemsets(Mined[Itemset]):
@@ -87,14 +96,17 @@ class Itemsets(Mined[Itemset]):
         self.data, self.thresholds, self.members, self.counts = data, thresholds, members, counts
 
     def at(self, places: np.ndarray) -> list[Itemset]:
-        return list(map(Itemset, labelled(self.data, self.members.take(places))))
+        return list(map(Itemset, labelled(self.data.labels, self.members.take(places))))
+
+    def texts(self, places: np.ndarray) -> list[str]:
+        return as_texts(self.data.labels, self.members.take(places))
 
     def take(self, places: np.ndarray) -> "Itemsets":
         return Itemsets(self.data, self.thresholds, self.members.take(places), self.counts[places])
 
     def to_frame(self) -> pd.DataFrame:
         """`support` and `itemsets`, as mlxtend's miners give them."""
-        itemsets = pd.Series(map(frozenset, labelled(self.data, self.members)), dtype=object)
+        itemsets = pd.Series(map(frozenset, labelled(self.data.labels, self.members)), dtype=object)
         return pd.DataFrame({"support": self.counts / max(len(self.data), 1), "itemsets": itemsets})
 
 

@@ -11,12 +11,13 @@ from ppdm.mining import eclat, lattice
 from ppdm.mining.itemsets import (
     FrequentItemsets,
     Mined,
+    as_texts,
     labelled,
     mine_itemsets,
     over_budget,
     pattern_budget,
 )
-from ppdm.patterns import Rule
+from ppdm.patterns import RULE_TEXT, Rule
 from ppdm.thresholds import Thresholds
 from ppdm.transactions import Transactions
 
@@ -83,7 +84,12 @@ class Rules(Mined[Rule]):
         return left, whole.recoded(same).minus(left.recoded(same))
 
     def at(self, places: np.ndarray) -> list[Rule]:
-        return list(map(Rule, *(labelled(self.data, side) for side in self.take(places).sides())))
+        sides = (labelled(self.data.labels, side) for side in self.take(places).sides())
+        return list(map(Rule, *sides))
+
+    def texts(self, places: np.ndarray) -> list[str]:
+        sides = (as_texts(self.data.labels, side) for side in self.take(places).sides())
+        return list(map(RULE_TEXT.format, *sides))
 
     def to_table(self, places: np.ndarray | None = None) -> pd.DataFrame:
         chosen = self if places is None else self.take(places)

@@ -31,7 +31,7 @@ RULE_CASES = [
 ]
 
 _RUSKET = {f"rusket {miner.__name__}": miner for miner in (rusket.eclat, rusket.fpgrowth)}
-_PATIENCE = 15  # seconds
+_PATIENCE = 25  # seconds
 
 
 def pyfim_runs(data: ppdm.Transactions, thresholds: ppdm.Thresholds) -> dict[str, Figures]:

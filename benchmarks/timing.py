@@ -18,7 +18,7 @@ import ppdm
 
 PROGRAM = str(Path(sys.executable).with_name("ppdm"))
 _MB_A_UNIT = 2**-20 if sys.platform == "darwin" else 2**-10
-_ENOUGH_SECONDS, _MOST_RUNS = 1.0, 7
+_LONG_SECONDS, _MOST_RUNS = 10, 7
 # A child's peak starts at its parent's size, so a small process stands between.
 _GO_BETWEEN = """
 import os, subprocess, sys, time
@@ -32,9 +32,12 @@ Figures = dict[str, Any]
 
 
 def timed(work: Callable[[], Any], most_runs: int = _MOST_RUNS) -> tuple[float, Any]:
-    """The best of as many runs as fit in a second; and the result."""
+    """The best of as many runs as fit in a second, or of two unless one is long; and the result.
+
+    A first run also pays for fresh memory, and sizes compare only if none is judged by that.
+    """
     times: list[float] = []
-    while len(times) < most_runs and sum(times) < _ENOUGH_SECONDS:
+    while len(times) < most_runs and sum(times) < (_LONG_SECONDS if len(times) < 2 else 1):
         result = None  # the last one must not count towards this one's memory
         start = time.perf_counter()
         result = work()
@@ -45,9 +48,7 @@ def timed(work: Callable[[], Any], most_runs: int = _MOST_RUNS) -> tuple[float, 
 def measured(
     work: Callable[[], Any],
     limit: float | None = None,
-    *,
     summary: Callable[[Any], Figures] = lambda _: {},
-    most_runs: int = _MOST_RUNS,
 ) -> Figures:
     """The seconds of a call and the memory that it adds at its peak, from a process of its own."""
     receiver, sender = multiprocessing.Pipe(duplex=False)
@@ -55,7 +56,7 @@ def measured(
     def report() -> None:
         before = _peak_mb()
         try:
-            seconds, result = timed(work, most_runs)
+            seconds, result = timed(work)
             sender.send({"seconds": seconds, "peak_mb": _peak_mb() - before} | summary(result))
         except ppdm.PpdmError as error:
             sender.send({"note": f"refused: {error}"})

@@ -163,7 +163,15 @@ def test_a_coarse_model_still_hides_with_no_wasted_edit(monkeypatch):
     assert release.data.count(itemset.items) == 449 and release.notes
 
 
-def test_an_interrupt_keeps_a_valid_release(monkeypatch):
+@pytest.fixture
+def interruptible():
+    """A job that a shell starts in the background ignores Ctrl-C."""
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, usual)
+
+
+def test_an_interrupt_keeps_a_valid_release(interruptible, monkeypatch):
     data, thresholds = ppdm.load("mushroom"), ppdm.Thresholds(0.5, 0.75)
     build = model.build
 

@@ -246,7 +246,7 @@ def _rows_to_edit(
                 antecedents[rule] -= np.int64(shrunk[rule] >> bit) & 1
                 minable = (wholes[rule] >= min_count) & (wholes[rule] * q >= antecedents[rule] * p)
                 active[rule] &= np.uint64(minable)
-                n_active += np.int64(active[rule])
+                n_active += int(active[rule] != 0)
             if not n_active:
                 break
     return edited

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ppdm.errors import PpdmError
-from ppdm.paths import PACKAGE, ROOT
+from ppdm.paths import PACKAGE, ROOT, cache_folder
 from ppdm.workbench.config import workspace
 
 _COPIED = ("conf", "experiments", "notebooks")
@@ -30,6 +30,7 @@ def execute(source: Path, target: Path, parameters: dict[str, Any]) -> None:
     from jupyter_client.kernelspec import KernelSpecManager
 
     logging.getLogger("papermill").setLevel(logging.WARNING)
+    os.environ.setdefault("IPYTHONDIR", str(cache_folder() / "ipython"))  # or it makes ~/.ipython
     with TemporaryDirectory() as sockets, ThreadPoolExecutor(1) as thread:
         started: list[Any] = []
 

@@ -22,6 +22,7 @@ LAYERS = [
     "sources",
     "evaluation",
     "hiding",
+    "privacy",
     "display",
     "workbench",
     "__init__",

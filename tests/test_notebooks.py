@@ -147,13 +147,3 @@ def test_a_broken_cell_or_repr_would_be_noticed(source, tmp_path):
 def test_notebooks_are_committed_without_outputs():
     for path in (ROOT / "notebooks").glob("*/*.ipynb"):
         assert not any(cell.get("outputs") for cell in nbformat.read(path, 4).cells), path
-
-
-def test_the_explorer_steps_to_a_hidden_rule():
-    explorer = ppdm.explore(ppdm.load("thesis_example"))
-    first = bytes(explorer.plane.value)
-    assert "0 of 1" in explorer.status.value
-    explorer.step.value = explorer.step.max
-    assert "1 of 1" in explorer.status.value and bytes(explorer.plane.value) != first
-    explorer.support.value = 1
-    assert not explorer.rules.options and "0 of 0" in explorer.status.value

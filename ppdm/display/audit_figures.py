@@ -10,50 +10,50 @@ from matplotlib.axes import Axes
 
 from ppdm.core.exposure import Standing
 from ppdm.core.thresholds import Thresholds
+from ppdm.display.point_names import name_points
 from ppdm.display.style import COLOURS, Figure, styled
 from ppdm.errors import printable
 
 _MOST_NAMED = 6
-_MINABLE: dict[str, Any] = {"facecolor": "#e3eef6", "edgecolor": "#555555", "linestyle": "--"}
+MINABLE: dict[str, Any] = {"facecolor": "#e3eef6", "edgecolor": "#555555", "linestyle": "--"}
 
 
 @styled
-def draw_plane(
-    trail: Sequence[Standing], thresholds: Thresholds, others: Standing | None = None
-) -> Figure:
-    """The sensitive rules' paths, from the first standing to the last, among other rules."""
+def draw_plane(trail: Sequence[Standing], thresholds: Thresholds) -> Figure:
+    """The sensitive rules' paths, from the first standing to the last."""
     figure = Figure(figsize=(6.4, 5))
     axes, now = figure.subplots(), trail[-1]
     support = float(thresholds.support or thresholds.min_count(0) / max(now.n_rows, 1))
-    confidence = float(thresholds.min_confidence)
-    axes.fill_between([support, 2], confidence, 2, label="minable", zorder=0, **_MINABLE)
     xs = np.array([each.supports[each.is_rule] for each in trail])
     ys = np.array([each.confidences[each.is_rule] for each in trail])
-    all_xs, all_ys = np.r_[xs.ravel(), support], np.r_[ys.ravel(), confidence]
-    if others and len(others.patterns):
-        x, y, kept = others.supports, others.confidences, others.is_minable(thresholds)
-        axes.scatter(x[kept], y[kept], 22, "#888888", marker=".", label="other rules")
-        axes.scatter(x[~kept], y[~kept], 22, COLOURS[1], marker="x", label="lost")
-        all_xs, all_ys = np.r_[all_xs, x], np.r_[all_ys, y]
-    axes.plot(xs, ys, color="black", linewidth=0.9)
-    axes.scatter(xs[0], ys[0], 50, "white", edgecolors="black", label="sensitive, before", zorder=3)
-    axes.scatter(xs[-1], ys[-1], 50, "black", label="sensitive, now", zorder=4)
-    if now.is_rule.sum() <= _MOST_NAMED:
-        for rule, *point in zip(compress(now.patterns, now.is_rule), xs[0], ys[0], strict=True):
-            _name(axes, rule, point, "left" if point[0] <= (xs.min() + xs.max()) / 2 else "right")
-    axes.set(xlabel="support", ylabel="confidence", xlim=_around(all_xs), ylim=_around(all_ys))
+    frame_plane(axes, (support, float(thresholds.min_confidence)), xs, ys)
+    draw_paths(axes, xs, ys, "sensitive")
     figure.legend(loc="outside lower center", ncols=3)
+    if now.is_rule.sum() <= _MOST_NAMED:
+        names = list(map(_short, compress(now.patterns, now.is_rule)))
+        figure.draw_without_rendering()  # names are placed by where the points end up
+        name_points(axes, pd.DataFrame({"x": xs[0], "y": ys[0]}, names), point_size=12)
     return figure
+
+
+def frame_plane(axes: Axes, corner: tuple[float, float], xs: np.ndarray, ys: np.ndarray) -> None:
+    """Shade what is minable, from the thresholds' `corner` up, in axes that hold some points."""
+    x_limits, y_limits = _around(np.append(xs, corner[0])), _around(np.append(ys, corner[1]))
+    beyond = 2 * x_limits[1]
+    axes.fill_between([corner[0], beyond], corner[1], 2, label="minable", zorder=0, **MINABLE)
+    axes.set(xlabel="support", ylabel="confidence", xlim=x_limits, ylim=y_limits)
+
+
+def draw_paths(axes: Axes, xs: np.ndarray, ys: np.ndarray, name: str) -> None:
+    """Each column is the path of a rule."""
+    axes.plot(xs, ys, color="black", linewidth=0.9, zorder=3)
+    axes.scatter(xs[0], ys[0], 50, "white", edgecolors="black", label=f"{name}, before", zorder=3)
+    axes.scatter(xs[-1], ys[-1], 50, "black", label=f"{name}, now", zorder=4)
 
 
 def _short(pattern: object) -> str:
     text = printable(pattern)
     return text if len(text) <= 50 else f"{text[:24]}…{text[-25:]}"
-
-
-def _name(axes: Axes, pattern: object, point: Any, side: str) -> None:
-    text = axes.annotate(_short(pattern), point, (0, 7), textcoords="offset points", size=8)
-    text.set(in_layout=False, horizontalalignment=side)
 
 
 def _around(values: np.ndarray) -> tuple[float, float]:

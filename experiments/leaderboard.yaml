@@ -23,7 +23,8 @@ grid:
        dq_multi_rule, dqdb, dsrrc, fhsar, group_threshold, iga, max_accuracy, maxmin_1, maxmin_2, maxmin_rules, pda,
        random, saygin_cr, saygin_cr2, saygin_gih, swa, verykios_1a, verykios_1b, verykios_2a, verykios_2b,
        verykios_2c, wbsd, vidpso, abc4arh, sa_mdp, cpga2dt, pso2dt, acs2dt, hmau, amiri_aggregate,
-       amiri_disaggregate, amiri_hybrid, sif_idf, pgbs, leloglu, kagklis, stavropoulos, inline, extension]
+       amiri_disaggregate, amiri_hybrid, sif_idf, pgbs, leloglu, kagklis, stavropoulos, inline, extension,
+       guo_reconstruction, wu_templates, naeem]
   - &many
     part: many patterns
     problem: [chess-rules, chess-weak-rules, mushroom-rules, retail-rules, t10-rules, retail-itemsets]

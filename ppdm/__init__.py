@@ -3,6 +3,7 @@
 Names are imported when first used, so that the command line starts at once.
 """
 
+lazy from ppdm import privacy
 lazy from ppdm.core.exposure import intervals
 lazy from ppdm.core.patterns import Itemset, Rule, parse
 lazy from ppdm.core.tables import from_table
@@ -11,6 +12,7 @@ lazy from ppdm.core.transactions import Transactions
 lazy from ppdm.display import plots
 lazy from ppdm.errors import BudgetExceeded, Conflict, DatasetUnavailable, PpdmError, StillExposed
 lazy from ppdm.evaluation.judging import audit, evaluate, quality_lacks
+lazy from ppdm.evaluation.shared_patterns import evaluate_sharing
 lazy from ppdm.formats import read, read_patterns, write_patterns
 lazy from ppdm.hiding.catalogue import algorithms
 lazy from ppdm.hiding.contract import check_algorithm
@@ -21,7 +23,9 @@ lazy from ppdm.hiding.inspection import antecedent_weights, impact_rank, zero_im
 lazy from ppdm.hiding.problem import Problem
 lazy from ppdm.hiding.registry import algorithm
 lazy from ppdm.hiding.release import Release
+lazy from ppdm.hiding.sharing import share_patterns
 lazy from ppdm.mining import mine_itemsets, mine_rules, negative_border, positive_border
+lazy from ppdm.mining.interest import interest_measures
 lazy from ppdm.quality import Asset, Attribute, ComplexConstraint, Constraint, Schema, read_asset
 lazy from ppdm.sources.draws import draw_patterns
 lazy from ppdm.sources.named import load
@@ -64,11 +68,13 @@ __all__ = [
     "compose",
     "draw_patterns",
     "evaluate",
+    "evaluate_sharing",
     "explore",
     "external",
     "from_table",
     "hide",
     "impact_rank",
+    "interest_measures",
     "intervals",
     "judge_claims",
     "leaderboard",
@@ -80,12 +86,14 @@ __all__ = [
     "parse",
     "plots",
     "positive_border",
+    "privacy",
     "quality_lacks",
     "quest",
     "read",
     "read_asset",
     "read_patterns",
     "run_trial",
+    "share_patterns",
     "summary_table",
     "sweep",
     "write_patterns",

@@ -15,7 +15,7 @@ from ppdm.quality.rows import Rows
 MEDICINES, LIMITS = ppdm.load("medicines"), ppdm.Thresholds(0.25, 0.75)
 CELL_EDITORS = (
     ppdm.algorithms()
-    .query("paper != 'unpublished' and edits not in ('append', 'delete') and name != 'exact'")
+    .query("paper != 'unpublished' and edits not in ('append', 'delete', 'rebuild') and name != 'exact'")
     .index
 )
 
@@ -193,6 +193,10 @@ def test_measures_by_hand_and_only_new_violations_count():
     edits = [(0, "p=1", "remove"), (0, "p=9", "add"), (1, "p=2", "block"), (2, "q=5", "block")]
     released = data.apply(pd.DataFrame(edits, columns=["row", "item", "action"]))
     lacks = ppdm.quality_lacks(data, released, [], LIMITS, asset=asset)
+    of_rows = ["accurate_rows", "complete_rows", "consistent_rows"]
+    # Row 3 broke the constraint all along, and q is not among the schema's attributes.
+    assert lacks[of_rows].to_numpy().tolist() == [[3 / 4, 3 / 4, 0], [3 / 4, 2 / 4, 0]]
+    lacks = lacks.drop(columns=of_rows)
     assert lacks.loc["S"].tolist() == pytest.approx([1 / 4, 1 / 4, 2, 0.1, 0.2, 1, 0.2 + 0.2 + 0.8])
     expected = pytest.approx([1 / 8, 2 / 8, 2, 0.2 / 8, 0.2 / 8, 0.8, 1.2])
     assert (lacks.loc["ASSET"].tolist()) == expected

@@ -26,6 +26,7 @@ from ppdm.hiding.hide import hide as hide_patterns
 from ppdm.hiding.solving import method_of
 from ppdm.hiding.warmup import ensure_compiled
 from ppdm.mining import mine_itemsets, mine_rules
+from ppdm.quality.lacks import lacks_of
 from ppdm.workbench.config_files import read_value
 
 _SHORT_FORM = 20  # patterns
@@ -210,5 +211,5 @@ def _print_audit(found: Audit, *, short: bool) -> None:
         findings.append("`ppdm audit` gives the rest.")
     terminal.say(*findings, wording.side_effects(found.metrics))
     if quality := found.outcome.quality:
-        terminal.show(quality.lacks(found.outcome.pairing).reset_index(names="schema"))
+        terminal.show(lacks_of(quality, found.outcome.pairing).reset_index(names="schema"))
     terminal.say(found.verdict)

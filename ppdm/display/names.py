@@ -30,6 +30,9 @@ ALGORITHMS = {
     "group_threshold": ("Group thresholds", "#1b7f9e"),
     "wbsd": ("WBSD", "#1f5fbf"),
     "pda": ("PDA", "#d7301f"),
+    "guo_reconstruction": ("Guo's reconstruction", "#8d6e63"),
+    "wu_templates": ("Wu's templates", "#00838f"),
+    "naeem": ("Naeem", "#ad1457"),
     "atallah_cyclic": ("Atallah cyclic", "#999933"),
     "atallah_greedy": ("Atallah greedy", "#CC6677"),
     "bba": ("BBA", "#882255"),
@@ -84,7 +87,7 @@ _COLUMNS = {
 _SHARES = {
     *("hiding_failure", "misses_cost", "artifactual_patterns", "dissimilarity", "information_loss"),
     *("privacy_loss", "privacy_gain", "accuracy_lack", "completeness_lack", "algorithm.remain"),
-    "recovered",
+    *("recovered", "accurate_rows", "complete_rows", "consistent_rows"),
     *("support_before", "support_after", "confidence_before", "confidence_after"),
     *("thresholds.support", "thresholds.confidence", "thresholds.confidence_margin"),
 }

@@ -16,6 +16,7 @@ from ppdm.evaluation.comparability import comparable
 from ppdm.evaluation.metrics import Metrics, measure
 from ppdm.evaluation.outcome import Outcome
 from ppdm.quality.asset_file import quality_of
+from ppdm.quality.lacks import lacks_of
 from ppdm.quality.measures import Quality
 from ppdm.quality.model import Asset
 
@@ -114,7 +115,7 @@ def quality_lacks(
     0.029
     """
     outcome = _outcome(release, released, sensitive, thresholds, asset)
-    return (outcome.quality or Quality(Asset(), outcome.original)).lacks(outcome.pairing)
+    return lacks_of(outcome.quality or Quality(Asset(), outcome.original), outcome.pairing)
 
 
 def audit(

@@ -11,6 +11,7 @@ from ppdm.core.thresholds import Thresholds
 from ppdm.errors import BudgetExceeded, unknown
 from ppdm.evaluation.outcome import Outcome
 from ppdm.mining.changes import Change, Changes
+from ppdm.quality.lacks import lacks_of
 lazy from ppdm.display import reprs
 
 READINGS = ("certain", "as 0", "as 1")
@@ -31,7 +32,7 @@ class Metrics(dict[str, Any]):
         return reprs.of_metrics(self)
 
 
-def _ratio(part: Any, whole: Any) -> float:
+def ratio(part: Any, whole: Any) -> float:
     return float(part / whole) if whole else 0.0
 
 
@@ -54,20 +55,20 @@ def measure(outcome: Outcome, reading: str = "certain") -> Metrics:
     except BudgetExceeded:
         metrics |= dict.fromkeys(SIDE_EFFECTS)
     shifts = np.abs(original.item_counts - read.item_counts)
-    metrics["dissimilarity"] = _ratio(shifts.sum(), len(original.cells.codes))
+    metrics["dissimilarity"] = ratio(shifts.sum(), len(original.cells.codes))
     metrics |= _edits(outcome)
     metrics |= {"reading": reading, **_unknowns(Standing.of(released, sensitive), thresholds)}
     if outcome.quality:
-        lacks = outcome.quality.lacks(outcome.pairing).loc["ASSET"]
+        lacks = lacks_of(outcome.quality, outcome.pairing).loc["ASSET"]
         metrics |= lacks.to_dict() if outcome.pairing else dict.fromkeys(lacks.index)
     return metrics
 
 
 def _privacy(before: Standing, after: Standing, thresholds: Thresholds) -> dict[str, Any]:
     was, still = before.is_minable(thresholds), after.is_minable(thresholds)
-    privacy_loss = _ratio(after.counts.sum(), before.counts.sum())
+    privacy_loss = ratio(after.counts.sum(), before.counts.sum())
     return {
-        "hiding_failure": _ratio(still.sum(), (was | still).sum()),
+        "hiding_failure": ratio(still.sum(), (was | still).sum()),
         "exposed": int(still.sum()),
         "sensitive_patterns": len(was),
         "privacy_loss": privacy_loss,
@@ -88,8 +89,8 @@ def _side_effects(changes: Changes) -> dict[str, Any]:
     n_after, itemsets = sum(len(change.after) for change in changes.judged), changes.itemsets
     others = ~itemsets.sensitive
     return {
-        "misses_cost": _ratio(lost, to_keep),
-        "artifactual_patterns": _ratio(ghost, n_after),
+        "misses_cost": ratio(lost, to_keep),
+        "artifactual_patterns": ratio(ghost, n_after),
         "side_effects": lost + ghost,
         "lost": lost,
         "ghost": ghost,
@@ -100,7 +101,7 @@ def _side_effects(changes: Changes) -> dict[str, Any]:
         "itemsets_before": len(itemsets.before),
         "itemsets_after": len(itemsets.after),
         "itemsets_kept": int((~itemsets.gone).sum()),
-        "information_loss": _ratio((itemsets.gone & others).sum(), others.sum()),
+        "information_loss": ratio((itemsets.gone & others).sum(), others.sum()),
     }
 
 

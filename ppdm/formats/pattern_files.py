@@ -3,11 +3,14 @@
 import csv
 import io
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import pandas as pd
 
 from ppdm.core.numbers import is_number
 from ppdm.core.patterns import (
@@ -51,13 +54,15 @@ _MEASURES = {"count", "support", "confidence", "coverage", "lift"}
 _LINES_ABOVE_A_HEADER = 8
 
 
-def write_patterns(mined: Mined[Any], path: str | Path, *, force: bool = False) -> None:
-    """Write mined patterns as a table to choose from, with the most frequent first.
+def write_patterns(
+    mined: Mined[Any] | Iterable[Pattern], path: str | Path, *, force: bool = False
+) -> None:
+    """Write patterns as a table. Mined ones come with their counts, the most frequent first.
 
     Parameters
     ----------
-    mined : Itemsets or Rules
-        What `mine_itemsets` or `mine_rules` gave.
+    mined : Itemsets, Rules or a list of patterns
+        What `mine_itemsets`, `mine_rules` or `share_patterns` gave.
     path : str or Path
         A .csv, .tsv, .xlsx or .parquet file, which only its owner will be able to read.
     force : bool, default False
@@ -75,9 +80,12 @@ def write_patterns(mined: Mined[Any], path: str | Path, *, force: bool = False) 
     path = as_path(path)
     check_writable(path, force=force)
     check_table_name(path)
-    table = mined.to_table().sort_values("count", ascending=False, kind="stable")
+    if isinstance(mined, Mined):
+        table = mined.to_table().sort_values("count", ascending=False, kind="stable")
+    else:
+        table = pd.DataFrame({"pattern": pd.array(list(map(str, as_patterns(mined))), "str")})
     # Excel needs the byte order mark, but only for letters beyond ASCII.
-    encoding = "utf-8" if "".join(mined.data.labels).isascii() else "utf-8-sig"
+    encoding = "utf-8" if table["pattern"].str.isascii().all() else "utf-8-sig"
     with atomic(path, private=True) as scratch:
         write_table(table, scratch, "patterns", encoding)
 
@@ -268,7 +276,9 @@ class _Reader:
             )
 
     def _take(self, line: str, header: _Header | None) -> None:
-        support, cells = None, header.cells(line) if header and len(header.names) > 1 else None
+        is_cell = line.startswith('"') and line.endswith('"') and len(_cells(line, ",")) == 1
+        is_in_table = header and (len(header.names) > 1 or is_cell)
+        support, cells = None, header.cells(line) if header and is_in_table else None
         if header and cells and not self._is_known(line):
             line = " -> ".join(cells[column] for column in header.places)
             support = header.support(cells)

@@ -43,13 +43,16 @@ def rows_of(bitset: np.ndarray, most: int | None = None) -> np.ndarray:
     return rows[: _list_rows(bitset, rows)]
 
 
-def count(cells: Cells, itemsets: Cells) -> np.ndarray:
-    """How many rows hold each itemset."""
+def count(cells: Cells, itemsets: Cells, *, absent: bool = False) -> np.ndarray:
+    """How many rows hold each itemset or, with `absent`, none of its items."""
     counts = np.zeros(itemsets.n_rows, np.int64)
     for first in range(0, cells.n_rows if itemsets.n_rows else 0, _ROWS_A_PASS):
         starts = cells.starts[first : first + _ROWS_A_PASS + 1]
         part = Cells(starts - starts[0], cells.codes[starts[0] : starts[-1]])
-        counts += _count(*_for_itemsets(part, itemsets))
+        bits, slotted = _for_itemsets(part, itemsets)
+        if absent:
+            bits ^= of_all(part.n_rows)
+        counts += _count(bits, slotted)
     return np.where(itemsets.lengths == 0, cells.n_rows, counts)
 
 

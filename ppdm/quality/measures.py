@@ -1,4 +1,4 @@
-"""An ASSET applied to a database: what edits cost, and what quality a release lacks."""
+"""An ASSET applied to a database: its constraints, and what edits cost."""
 
 import operator
 from collections.abc import Collection, Sequence
@@ -7,17 +7,12 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from ppdm.core.pairing import Pairing
 from ppdm.core.transactions import Transactions
 from ppdm.errors import PpdmError, concerning
 from ppdm.quality.expressions import matching
 from ppdm.quality.model import Asset, ComplexConstraint, Constraint, Schema
 from ppdm.quality.rows import Rows
-
-_LACKS = ("accuracy_lack", "completeness_lack", "consistency_lack")
-MEASURES = [*_LACKS, *(f"weighted_{name}" for name in _LACKS), "quality_damage"]
 
 
 class Check(NamedTuple):
@@ -128,69 +123,6 @@ class Quality:
         """What one violation of each check costs."""
         schemas = self.asset.named
         return np.array([check.weight * schemas[check.schema].consistency for check in checks])
-
-    def lacks(self, pairing: Pairing | None) -> pd.DataFrame:
-        """Table 1.2's measures, plain and weighted, for each schema and for the whole `ASSET`.
-
-        They compare each row with its original, so they are NaN without a `pairing`.
-        """
-        if not pairing:
-            return pd.DataFrame(np.nan, [*self.asset.named, "ASSET"], MEASURES)
-        released, (changed, blanked, edited) = pairing.in_place, self._edited_cells(pairing)
-        broken = self.broken(Rows.of(self.data, edited), Rows.of(released, edited), self.checks)
-        violations = dict(zip(self.checks, broken.sum(axis=1), strict=True))
-        n_rows, measured, overall = max(len(released), 1), {}, np.zeros(3)
-
-        def row(
-            names: list[str], n_broken: int, weighted: np.ndarray, damage: float
-        ) -> list[float]:
-            n_cells = n_rows * max(len(names), 1)
-            plain = changed[names].sum() / n_cells, blanked[names].sum() / n_cells, n_broken
-            return [*plain, *(weighted / [n_cells, n_cells, 1]), damage]
-
-        for schema in self.asset.schemas:
-            names = list(self.weights[schema.name])
-            accuracy, completeness = np.reshape(list(self.weights[schema.name].values()), (-1, 2)).T
-            own = {check: n for check, n in violations.items() if check.schema == schema.name}
-            broken_weight = sum(check.weight * n for check, n in own.items())
-            wrong, missing = changed[names] @ accuracy, blanked[names] @ completeness
-            weighted = np.array([wrong, missing, broken_weight])
-            damage = weighted * [schema.accuracy, schema.completeness, schema.consistency]
-            measured[schema.name] = row(names, sum(own.values()), weighted, damage.sum())
-            overall += damage
-        measured["ASSET"] = row(self.attributes, broken.sum(), overall, overall.sum())
-        return pd.DataFrame.from_dict(measured, "index", columns=MEASURES)
-
-    def _edited_cells(self, pairing: Pairing) -> tuple[pd.Series, pd.Series, np.ndarray]:
-        """Per attribute, the cells changed to another value and those blanked; and the rows.
-
-        The cells of a deleted row count as blanked.
-        """
-        original, released = self.data, pairing.in_place
-        place = {name: number for number, name in enumerate(self.attributes)}
-        attribute = np.array([place[name] for name in self.attribute_of], np.int64)
-        gone, come = original.cells.minus(released.cells), released.cells.minus(original.cells)
-
-        def keys(cells: Any) -> np.ndarray:
-            return cells.rows * len(place) + attribute[cells.codes]
-
-        blanks = np.setdiff1d(
-            keys(gone.where(original.form.column_of(gone.codes) >= 0)), keys(come)
-        )
-        if released.unknown:
-            new = released.unknown.minus(original.unknown) if original.unknown else released.unknown
-            blanks = np.union1d(blanks, keys(new))
-        changes, width = np.setdiff1d(np.r_[keys(gone), keys(come)], blanks), max(len(place), 1)
-        changes, blanks = (
-            each[~np.isin(each // width, pairing.deleted)] for each in (changes, blanks)
-        )
-        rows = np.unique(np.r_[changes, blanks] // width)
-        blanks = np.r_[blanks, attribute[original.cells.take(pairing.deleted).codes]]
-
-        def per_attribute(cells: np.ndarray) -> pd.Series:
-            return pd.Series(np.bincount(cells % width, minlength=len(place)), self.attributes)
-
-        return per_attribute(changes), per_attribute(blanks), rows[rows < len(original)]
 
 
 def _joined(constraint: ComplexConstraint, parts: list[Any]) -> Any:

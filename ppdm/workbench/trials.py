@@ -25,7 +25,7 @@ from ppdm.hiding.registry import Algorithm, AlgorithmFunction
 from ppdm.hiding.release import Release
 from ppdm.hiding.scratch import ProgramTimedOut
 from ppdm.quality import Asset, Quality, read_asset
-from ppdm.quality.measures import MEASURES
+from ppdm.quality.lacks import MEASURES
 from ppdm.sources.downloads import DOWNLOADS
 from ppdm.sources.draws import draw_patterns, usual_max_items
 from ppdm.sources.named import load

@@ -1,0 +1,2 @@
+name: naeem
+tendency: mean

@@ -1,0 +1,2 @@
+name: wu_templates
+strict: true

@@ -9,10 +9,12 @@ import pytest
 from conftest import ROOT
 
 import ppdm
+from ppdm.workbench import lab
 from ppdm.workbench.lab import copy_workspace
 
 LAYERS = [
     "errors",
+    "progress",
     "disk",
     "kernels",
     "core",
@@ -129,6 +131,17 @@ def test_a_public_name_documents_its_parameters_and_has_an_example(name):
 def test_hiding_loads_no_workbench_library():
     script = "import ppdm, sys; ppdm.hide; print({'hydra', 'papermill', 'seaborn', 'mlxtend', 'matplotlib'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_the_lab_serves_a_copy_even_in_the_checkout(tmp_path, monkeypatch):
+    served = []
+    monkeypatch.setattr(lab, "start_jupyterlab", lambda options: served.append(options[0]))
+    monkeypatch.setattr(lab, "copy_workspace", lambda folder: 0)
+    copy_workspace(tmp_path)
+    for folder in ROOT, ROOT / "notebooks", tmp_path / "notebooks":
+        monkeypatch.chdir(folder)
+        lab.open_lab(None, [])
+    assert served == [f"--ServerApp.root_dir={x}" for x in ("ppdm-lab", "ppdm-lab", tmp_path)]
 
 
 def test_the_lab_copy_overwrites_nothing(tmp_path):

@@ -4,7 +4,6 @@ numba does not notice an edit to a kernel in another file, and would run a stale
 So a kernel calls only kernels of its own file, and the `shared` functions of minability.py.
 """
 
-import sys
 import time
 import zlib
 from collections.abc import Callable
@@ -18,6 +17,7 @@ from numba.core.caching import FunctionCache
 from numba.extending import intrinsic, register_jitable
 
 from ppdm.disk.places import kernel_folder
+lazy from ppdm.progress import notify
 
 _NOTICE = "ppdm is compiling its kernels. This happens once, for under 30 s."
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -88,7 +88,7 @@ class _CompilerNotice(event.Listener):
     def on_start(self, compiling: event.Event) -> None:
         if not self.given and compiling.data["dispatcher"].__module__.startswith("ppdm."):
             self.given = True
-            print(_NOTICE, file=sys.stderr)
+            notify(_NOTICE)
 
     def on_end(self, _: event.Event) -> None:
         pass

@@ -6,18 +6,18 @@ from pathlib import Path
 
 lazy from jupyterlab.labapp import main as start_jupyterlab
 
-from ppdm.disk.places import PACKAGE, ROOT
+from ppdm.disk.places import ROOT
 from ppdm.workbench.config import workspace
 
-_COPIED = ("conf", "experiments", "notebooks")
+_COPIED = ("conf/*.yaml", "conf/*/*.yaml", "experiments/*.yaml", "notebooks/*/*.ipynb")
 
 
 def copy_workspace(folder: Path) -> int:
     """Copy the notebooks and configs that are not there yet; returns how many."""
     n_copied = 0
-    for source in (path for name in _COPIED for path in (ROOT / name).rglob("*")):
+    for source in (path for pattern in _COPIED for path in ROOT.glob(pattern)):
         target = folder / source.relative_to(ROOT)
-        if source.suffix in (".yaml", ".ipynb") and not os.path.lexists(target):
+        if not os.path.lexists(target):
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, target)
             n_copied += 1
@@ -25,9 +25,8 @@ def copy_workspace(folder: Path) -> int:
 
 
 def open_lab(folder: Path | None, arguments: list[str]) -> None:
-    if folder is None and workspace() != PACKAGE:
-        folder = workspace()
-    folder = folder or Path("ppdm-lab")
+    # A checkout is a workspace too, but Jupyter's autosave must not rewrite what ships.
+    folder = folder or (Path("ppdm-lab") if workspace() == ROOT else workspace())
     if n_copied := copy_workspace(folder):
         print(f"Copied {n_copied} notebooks and configs to {folder}.", flush=True)
     start_page = "--LabApp.default_url=/lab/tree/notebooks/teaching"

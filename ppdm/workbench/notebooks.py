@@ -23,6 +23,7 @@ from ppdm.disk.outputs import atomic
 from ppdm.disk.places import cache_folder
 from ppdm.errors import PpdmError
 from ppdm.hiding.scratch import ProgramFailed, how_it_ended
+from ppdm.progress import UNATTENDED
 
 _LONGEST_SOCKET_FOLDER = 70  # bytes
 _REFUSALS = {kind.__name__: kind for kind in PpdmError.__subclasses__()} | {"PpdmError": PpdmError}
@@ -52,7 +53,7 @@ class _Kernel:
                 self.connection_file = str(kernel.sockets / "kernel.json")
 
             async def start_kernel(self, **settings: Any) -> None:  # type: ignore[override]
-                await super().start_kernel(**settings)
+                await super().start_kernel(**settings, env=os.environ | {UNATTENDED: "1"})
                 kernel.process = vars(self.provisioner)["process"]
 
         return Manager

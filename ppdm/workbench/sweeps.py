@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from tqdm import tqdm
 
 from ppdm.core.problem import check_anything_to_hide
 from ppdm.core.thresholds import whole_number
@@ -19,6 +18,7 @@ from ppdm.formats import check_target
 from ppdm.hiding.external_programs import checked_time_limit
 from ppdm.hiding.release import Release
 from ppdm.hiding.warmup import ensure_compiled
+from ppdm.progress import progress_bar
 from ppdm.sources.named import load
 from ppdm.workbench.cache import versions
 from ppdm.workbench.cluster import Cluster
@@ -27,7 +27,7 @@ from ppdm.workbench.pool import Task, look_up, run_tasks
 from ppdm.workbench.results import save_run, tidy
 from ppdm.workbench.trials import Row, Trial, describe, load_dataset, outcome_of
 
-_BAR: Config = {"desc": "trials", "leave": False, "delay": 0.5, "mininterval": 0.5}
+_BAR: Config = {"desc": "trials", "delay": 0.5, "mininterval": 0.5}
 
 
 def plan(config: Config, grid: Any) -> Iterator[Task | Row]:
@@ -98,7 +98,7 @@ def sweep(
         look_up(tasks)
     left = [task for task in tasks if not task.outcome]
     n_cached, quiet = len(tasks) - len(left), not config["progress"]
-    with tqdm(total=len(tasks), initial=n_cached, disable=quiet, **_BAR) as bar:
+    with progress_bar(total=len(tasks), initial=n_cached, disable=quiet, **_BAR) as bar:
         if cluster:
             cluster.run(left, config, lambda _: bar.update())
         else:

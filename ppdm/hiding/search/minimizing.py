@@ -3,10 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 from itertools import compress
-from threading import RLock
 
 import numpy as np
-from tqdm.auto import tqdm
 
 from ppdm.core.patterns import listed
 from ppdm.core.thresholds import whole_number
@@ -26,12 +24,9 @@ from ppdm.hiding.search.stages import (
 )
 from ppdm.hiding.search.walker import Goal
 from ppdm.hiding.substitution import fill_emptied_cells
+from ppdm.progress import progress_bar
 
 _NO_CAP = 2**60
-
-
-class _Progress(tqdm):
-    _lock = RLock()  # tqdm's own is a semaphore, which a sweep's worker would leave behind
 
 
 @dataclass(frozen=True)
@@ -84,7 +79,7 @@ def _search(draft: Draft, problem: Problem, goal: Goal, settings: Settings) -> N
     prices = settings.damage_weight, 0 if settings.soft_constraints else VIOLATION_PRICE
     total = effort * (MOST_EFFORT_OF_REMOVAL + additions * EXTRA_EFFORT_OF_ADDITIONS) + 1e-9
     look = "Searching {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-    progress = _Progress(total=total, bar_format=look, delay=1, leave=False, disable=None)
+    progress = progress_bar(total=total, bar_format=look, delay=1, disable=None)
     with stop_on_interrupt() as stop, progress:
         search = Search(problem, goal, prices, stop, progress.update, effort, settings.second_start)
         if search.needs.any():

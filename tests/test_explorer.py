@@ -4,6 +4,7 @@ import os
 import re
 import threading
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -26,6 +27,7 @@ from ppdm.workbench.explorer.threshold_boxes import TypedThresholds
 CATALOGUE = [name for name, entry in sorted(REGISTER.items()) if entry.built_in]
 BY_COUNT = Thresholds(count=3, confidence=0.5)
 THESIS_RULES = ["b -> a", "d -> a", "d -> b, c"]
+loaded = cache(ppdm.load)
 GILLS = "gill-attachment=free -> veil-type=partial"
 
 
@@ -47,7 +49,7 @@ def register(monkeypatch):
 
 
 def opened(name="thesis_example", thresholds=BY_COUNT, rules=(), algorithm=None):
-    state = ExplorerState(ppdm.load(name), thresholds)
+    state = ExplorerState(loaded(name), thresholds)
     if rules:
         state.choose(map(ppdm.parse, rules))
     if algorithm:
@@ -59,6 +61,11 @@ def at_the_end(state):
     assert not state.error
     state.go_to(state.replay.stops[-1])
     return state
+
+
+def drawn(state):
+    path, moment = state.replay.path_to(state.step), state.moment
+    return draw_step(path, moment.points, state.thresholds, state.replay.n_steps)
 
 
 def check_against_evaluate(state, data):
@@ -94,25 +101,26 @@ def check_shows_only_the_error(state, words):
     assert report(state).count("<p") == 1
 
 
-@pytest.mark.parametrize("algorithm", CATALOGUE)
-@pytest.mark.parametrize(
-    ("name", "thresholds"),
-    [
-        ("thesis_example", BY_COUNT),
-        ("medicines", None),
-        thorough("thesis_example", Thresholds(0.4, 0.7)),
-        thorough("mushroom", Thresholds(0.8, 0.5)),
-        thorough("groceries", None),
-        thorough("chess", None),
-    ],
-    ids=str,
-)
+def cases():
+    """By default, every algorithm on one problem, and one for each kind of edit on two more."""
+    one_of_each = ("verykios_1a", "saygin_cr", "hmau", "maxmin_rules", "guo_reconstruction")
+    for algorithm in CATALOGUE:
+        yield "thesis_example", BY_COUNT, algorithm
+        case = pytest.param if algorithm in one_of_each else thorough
+        yield case("medicines", None, algorithm)
+        yield case("dsrrc_example", Thresholds(0.3, 0.7), algorithm)
+        yield thorough("mushroom", Thresholds(0.8, 0.5), algorithm)
+        yield thorough("groceries", None, algorithm)
+        yield thorough("chess", None, algorithm)
+
+
+@pytest.mark.parametrize(("name", "thresholds", "algorithm"), list(cases()), ids=str)
 def test_every_algorithm_is_shown_as_evaluate_judges_it(name, thresholds, algorithm, request):
     if file := {"groceries": "groceries.csv", "chess": "chess.dat"}.get(name):
         request.getfixturevalue("public")(file)
-    if not request.node.get_closest_marker("thorough"):
+    if not (is_thorough := request.node.get_closest_marker("thorough")):
         request.getfixturevalue("no_worker")
-    state = ExplorerState(ppdm.load(name), thresholds)
+    state = opened(name, thresholds)
     state.algorithm = algorithm
     state.choose(state.listed[:7:6])
     if "did not finish" in state.error:
@@ -125,13 +133,13 @@ def test_every_algorithm_is_shown_as_evaluate_judges_it(name, thresholds, algori
 
     assert state.release.algorithm == algorithm
     assert state.moment.rules_that_are(Verdict.MINABLE) == state.chosen
-    if state.replay.n_steps > 1:
+    if state.replay.n_steps > 1 and (is_thorough or name != "thesis_example"):
         state.go_to(state.replay.n_steps // 2)
         check_against_evaluate(state, state.data.apply(state.release.edits[: state.step]))
     check_against_evaluate(at_the_end(state), state.release.data)
 
 
-def test_play_reaches_the_last_edit_and_stops_on_both_sides_of_the_crossing():
+def test_play_reaches_the_last_edit_and_the_crossing_can_be_seen():
     state = opened("mushroom", Thresholds(0.8, 0.5), [GILLS])
     assert state.replay.stops[-2:] == [1414, 1415]
     check_against_evaluate(at_the_end(state), state.release.data)
@@ -140,7 +148,12 @@ def test_play_reaches_the_last_edit_and_stops_on_both_sides_of_the_crossing():
     assert "0 of 1 hidden, 1 exposed" in report(state)
     assert "mine it with rows that lack a value set aside" in report(state)
 
+    axes = drawn(state).axes[1]
+    tie, under = axes.transData.transform(axes.lines[0].get_xydata()[-2:])[:, 1]
+    assert tie - under > 20  # pixels, for one row among thousands
 
+
+@pytest.mark.thorough
 def test_play_stops_at_a_crossing_in_the_middle(no_worker):
     state = opened("mushroom", Thresholds(0.8, 0.5), [GILLS], "group_threshold")
     assert state.replay.n_steps == 7914
@@ -176,7 +189,8 @@ def test_a_blocked_rule_is_uncertain(no_worker):
 
 
 def test_an_algorithm_that_does_nothing_is_said_to_have_failed(no_worker):
-    state = opened("mushroom", Thresholds(0.8, 0.5), [GILLS], "verykios_1a")
+    state = ExplorerState(ppdm.Transactions([["tea", "jam"]] * 3))
+    state.set_algorithm("verykios_1a")  # it needs a row that lacks the consequent
     assert "verykios_1a made no edit" in report(state)
     assert "verykios_1a failed" in state.explanation
 
@@ -192,6 +206,7 @@ def test_a_new_database_is_shown_before_and_after(no_worker, register):
     assert set(map(str, state.moment.others["ghost"])) == {"a -> e", "e -> a"}
 
 
+@pytest.mark.thorough
 def test_every_row_may_be_deleted(no_worker, register):
     def delete_all(draft, problem):
         draft.delete(np.arange(len(draft)))
@@ -214,9 +229,9 @@ def test_empty_lists_are_explained():
     ("typed", "words"),
     [
         (TypedThresholds("0.05", "0.5"), "Raise the support."),
-        (TypedThresholds("80", "0.5"), "write 0.8"),
-        (TypedThresholds("0.8", ""), "confidence must be a share"),
-        (TypedThresholds("0.8", "0.5", is_count=True), "must be a whole number"),
+        thorough(TypedThresholds("80", "0.5"), "write 0.8"),
+        thorough(TypedThresholds("0.8", ""), "confidence must be a share"),
+        thorough(TypedThresholds("0.8", "0.5", is_count=True), "must be a whole number"),
     ],
 )
 def test_an_error_of_the_thresholds_stays_until_they_are_mended(typed, words):
@@ -339,25 +354,13 @@ def test_labels_stay_text():
     assert not re.search("<i>|<u>|\u202e", report(state))
 
 
-def drawn(state):
-    path, moment = state.replay.path_to(state.step), state.moment
-    return draw_step(path, moment.points, state.thresholds, state.replay.n_steps)
-
-
 def test_lost_rules_and_ghosts_are_drawn(no_worker):
-    state = at_the_end(opened(rules=["d -> c"], thresholds=Thresholds(count=3, confidence=0.8), algorithm="verykios_1a"))
+    state = at_the_end(opened(rules=["c -> d"], algorithm="verykios_1a"))
     points = {each.get_label(): each.get_offsets() for each in drawn(state).axes[0].collections}
     metrics = ppdm.evaluate(state.release)
     assert len(points["ghost"]) == metrics["ghost"] > 0
-    assert len(points.get("lost", ())) == metrics["lost"]
-    assert (points["ghost"] >= [3, 0.8]).all()
-
-
-def test_the_last_row_of_thousands_makes_a_visible_difference():
-    state = at_the_end(opened("mushroom", Thresholds(0.8, 0.5), [GILLS]))
-    axes = drawn(state).axes[1]
-    tie, under = axes.transData.transform(axes.lines[0].get_xydata()[-2:])[:, 1]
-    assert tie - under > 20  # pixels
+    assert len(points["lost"]) == metrics["lost"] > 0
+    assert (points["ghost"] >= [3, 0.5]).all()
 
 
 def test_labels_do_not_print_over_each_other():
@@ -368,3 +371,14 @@ def test_labels_do_not_print_over_each_other():
         boxes = [text.get_window_extent() for text in axes.texts if text.get_text()]
         assert len(boxes) > 2
         assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+
+
+def test_the_scale_of_a_million_rows_can_be_read():
+    state = at_the_end(opened())
+    path = state.replay.path_to(state.step)
+    path["min_spare"] = path["max_spare"] = np.linspace(10**6, -(10**6), len(path))
+    axes = draw_step(path, state.moment.points, BY_COUNT, state.step).axes[1]
+    labels = axes.get_yticklabels()
+    assert {"−1", "0", "1,000,000"} <= {label.get_text() for label in labels}
+    boxes = [label.get_window_extent() for label in labels]
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))

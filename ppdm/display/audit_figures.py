@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from ppdm.core.exposure import Standing
 from ppdm.core.thresholds import Thresholds
-from ppdm.display.point_names import name_points
+from ppdm.display.point_names import OVER_LINES, name_points
 from ppdm.display.style import COLOURS, Figure, styled
 from ppdm.errors import printable
 
@@ -32,7 +32,9 @@ def draw_plane(trail: Sequence[Standing], thresholds: Thresholds) -> Figure:
     if now.is_rule.sum() <= _MOST_NAMED:
         names = list(map(_short, compress(now.patterns, now.is_rule)))
         figure.draw_without_rendering()  # names are placed by where the points end up
-        name_points(axes, pd.DataFrame({"x": xs[0], "y": ys[0]}, names), point_size=12)
+        name_points(
+            axes, pd.DataFrame({"x": xs[0], "y": ys[0]}, names), point_size=12, **OVER_LINES
+        )
     return figure
 
 

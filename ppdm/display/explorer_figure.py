@@ -10,12 +10,12 @@ from matplotlib.ticker import MaxNLocator
 
 from ppdm.core.thresholds import Thresholds
 from ppdm.display.audit_figures import MINABLE, draw_paths, frame_plane
-from ppdm.display.point_names import name_points
+from ppdm.display.point_names import OVER_LINES, name_points
 from ppdm.display.style import COLOURS, Figure, styled
 
 _MOST_NUMBERED = 12
+_MOST_DECADES_NAMED = 7  # with more, every name would touch the next
 _ROUND_STEPS = [1, 2, 5, 10]
-_NUMBER: dict[str, Any] = {"size": 10, "zorder": 5, "bbox": {"color": "white", "pad": 0.5}}
 _OTHERS: dict[str, dict[str, Any]] = {
     "kept": {"marker": ".", "color": "#888888"},
     "lost": {"marker": "x", "color": COLOURS[1], "linewidths": 1},
@@ -46,9 +46,8 @@ def draw_step(
     Figure
     """
     # Fixed margins keep the panels still from step to step, and halve the time to draw them.
-    figure = Figure(figsize=(7.6, 3.4))
-    figure.set_layout_engine("none")
-    margins = {"left": 0.095, "right": 0.975, "top": 0.92, "bottom": 0.29, "wspace": 0.36}
+    figure = Figure(figsize=(7.6, 3.4), layout="none")  # type: ignore[arg-type]
+    margins = {"left": 0.095, "right": 0.975, "top": 0.92, "bottom": 0.29, "wspace": 0.42}
     plane, crossing = figure.subplots(1, 2, width_ratios=[5, 4], gridspec_kw=margins)
     now = path[path["step"] == path["step"].max()]
     _draw_plane(plane, path, now, others, thresholds)
@@ -95,7 +94,8 @@ def _draw_crossing(axes: Axes, path: pd.DataFrame, now: pd.DataFrame, n_steps: i
     """The scale is stretched near 0, so that one row shows even among a million."""
     least, most = _by_rule(path, "min_spare"), _by_rule(path, "max_spare")
     top, bottom = 2 * max(most.max(axis=None), 2), 2 * min(least.min(axis=None), -1.5)
-    axes.set_yscale("symlog", linthresh=2, linscale=1.2)
+    n_decades = np.log10(top) + np.log10(-bottom)
+    axes.set_yscale("symlog", linthresh=2, linscale=max(1.2, n_decades / 3))
     last = max(n_steps, 1)
     # 0 to spare is a tie, which is minable, so the line lies between 0 and −1.
     axes.fill_between([-last, 2 * last], -0.5, 2 * top, zorder=0, **MINABLE)
@@ -104,9 +104,9 @@ def _draw_crossing(axes: Axes, path: pd.DataFrame, now: pd.DataFrame, n_steps: i
     for number, rule in enumerate(least.columns[(least != most).any()]):
         label = None if number else "range that unknown cells allow"
         axes.fill_between(least.index, least[rule], most[rule], label=label, **_UNKNOWN)
-    powers = 10 ** np.arange(10)
+    powers = 10 ** np.arange(0, 10, 1 + n_decades // _MOST_DECADES_NAMED, dtype=float)
     ticks = [tick for tick in (*-powers, 0, *powers) if bottom <= tick <= top]
-    axes.set_yticks(ticks, [f"{tick:,}".replace("-", "−") for tick in ticks])
+    axes.set_yticks(ticks, [f"{tick:,.0f}".replace("-", "−") for tick in ticks])
     axes.minorticks_off()
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=_ROUND_STEPS, integer=True))
     axes.set(xlim=(-0.06 * last, 1.12 * last), ylim=(bottom, top), xlabel="step")
@@ -117,4 +117,6 @@ def _number_rules(axes: Axes, now: pd.DataFrame, x: str, y: str) -> None:
     """Numbers fit where names would not. Rules that lie on one point share a label."""
     if 1 < len(now) <= _MOST_NUMBERED:
         labels = now.groupby([x, y])["rule"].agg(lambda numbers: ", ".join(map(str, numbers)))
-        name_points(axes, labels.reset_index().set_index("rule"), point_size=14, **_NUMBER)
+        name_points(
+            axes, labels.reset_index().set_index("rule"), point_size=14, size=10, **OVER_LINES
+        )

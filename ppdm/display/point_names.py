@@ -9,6 +9,7 @@ from matplotlib.transforms import Bbox
 
 _ANGLES = np.radians([0, 180, 35, -35, 145, -145, 65, -65, 115, -115])
 _SPOTS = [(r * np.cos(angle), r * np.sin(angle)) for r in range(7, 120, 8) for angle in _ANGLES]
+OVER_LINES: dict[str, Any] = {"zorder": 5, "bbox": {"color": "white", "pad": 0}}  # a name's look
 _LEADER = {"arrowstyle": "-", "color": "#aaaaaa", "linewidth": 0.6, "shrinkA": 0}
 
 

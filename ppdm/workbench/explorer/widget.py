@@ -134,7 +134,7 @@ class Explorer(widgets.HBox):
         state, stops = self.state, self._stops
         self.support.value, self.confidence.value = state.typed.support, state.typed.confidence
         self.unit.value, self.algorithm.value = state.typed.is_count, state.algorithm
-        self.summary.value = paragraph(self._summaries[state.algorithm], "aside")
+        self.summary.value = paragraph(self._summaries[state.algorithm].replace("`", ""), "aside")
         self.heading.value = paragraph(list_heading(state))
         options = tuple((_wrappable(rule), rule) for rule in state.listed)
         if self.rules.options != options:

@@ -30,6 +30,7 @@ lazy from ppdm.quality import Asset, Attribute, ComplexConstraint, Constraint, S
 lazy from ppdm.sources.draws import draw_patterns
 lazy from ppdm.sources.named import load
 lazy from ppdm.sources.quest import quest
+lazy from ppdm.workbench import course
 lazy from ppdm.workbench.claims.judging import judge_claims
 lazy from ppdm.workbench.explorer import explore
 lazy from ppdm.workbench.ranking import leaderboard
@@ -66,6 +67,7 @@ __all__ = [
     "check_algorithm",
     "compare",
     "compose",
+    "course",
     "draw_patterns",
     "evaluate",
     "evaluate_sharing",

@@ -6,6 +6,7 @@ from io import StringIO
 from threading import RLock
 from typing import Any
 
+lazy from IPython import get_ipython
 lazy from IPython.display import DisplayHandle, display
 from tqdm import tqdm
 
@@ -13,7 +14,8 @@ UNATTENDED = "PPDM_UNATTENDED"  # set for the kernel of a run, whose stderr goes
 
 
 def _is_in_jupyter() -> bool:
-    return "ipykernel.kernelapp" in sys.modules and UNATTENDED not in os.environ
+    is_kernel = "IPython" in sys.modules and hasattr(get_ipython(), "kernel")
+    return is_kernel and UNATTENDED not in os.environ
 
 
 def notify(message: str) -> None:

@@ -47,6 +47,7 @@ def notebook(path, parameters):
     """Each cell in turn, with its outputs rendered in every format, as in Jupyter."""
     settings = Config({"HistoryManager": {"enabled": False}})
     shell = InteractiveShell.instance(config=settings, ipython_dir=os.curdir)
+    shell.kernel = None  # by which progress bars know Jupyter
     formatter, errors = shell.display_formatter, []
     formatter.active_types = formatter.format_types
     shell.showtraceback = lambda *_, **__: errors.append(sys.exception())  # a repr's too
@@ -57,3 +58,4 @@ def notebook(path, parameters):
                 raise errors[0]
             if "parameters" in cell.metadata.get("tags", ()):
                 shell.push(parameters)
+    return shell.user_ns

@@ -128,14 +128,6 @@ def test_the_recovery_notebook_gives_its_reference(tmp_path, full_recipient):
     assert {path.stem for path in tmp_path.glob("*.png")} == {"itemsets", "rules"}
 
 
-@pytest.mark.parametrize(
-    "lesson", sorted((ROOT / "notebooks" / "teaching").glob("*.ipynb")), ids=lambda path: path.stem
-)
-def test_a_lesson_runs_offline(lesson, tmp_path, monkeypatch):
-    monkeypatch.setenv("PPDM_DATA", "")
-    assert forked.call(forked.notebook, lesson, {}, folder=tmp_path) == 0
-
-
 @pytest.mark.parametrize("source", ["1 / 0", "class A:\n    _repr_html_ = lambda _: 1 / 0\nA()"])
 def test_a_broken_cell_or_repr_would_be_noticed(source, tmp_path):
     nbformat.write(

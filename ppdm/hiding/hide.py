@@ -70,7 +70,7 @@ def hide(
     >>> data = ppdm.load("thesis_example")
     >>> thresholds = ppdm.Thresholds(support=0.4, confidence=0.5)
     >>> ppdm.hide(data, ["b -> a"], thresholds, "verykios_1b")
-    <Release by verykios_1b: 1 of 1 hidden, 1 edits>
+    <Release by verykios_1b: 1 of 1 hidden, 1 edit>
     >>> own = {"c, d": ppdm.Thresholds(count=2), "b -> a": None}
     >>> ppdm.hide(data, own, thresholds).exposed
     ()

@@ -72,7 +72,7 @@ class Release(Outcome):
         """How much was done, in a few words."""
         if self.edits is None:
             return f"a new database of {len(self.data):,} rows"
-        return f"{len(self.edits):,} edits"
+        return "1 edit" if len(self.edits) == 1 else f"{len(self.edits):,} edits"
 
     def __repr__(self) -> str:
         exposed = self.exposed

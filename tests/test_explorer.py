@@ -102,13 +102,13 @@ def check_shows_only_the_error(state, words):
 
 
 def cases():
-    """By default, every algorithm on one problem, and one for each kind of edit on two more."""
+    """By default, every algorithm on one problem, and one for each kind of edit on a table too."""
     one_of_each = ("verykios_1a", "saygin_cr", "hmau", "maxmin_rules", "guo_reconstruction")
     for algorithm in CATALOGUE:
         yield "thesis_example", BY_COUNT, algorithm
         case = pytest.param if algorithm in one_of_each else thorough
         yield case("medicines", None, algorithm)
-        yield case("dsrrc_example", Thresholds(0.3, 0.7), algorithm)
+        yield thorough("dsrrc_example", Thresholds(0.3, 0.7), algorithm)
         yield thorough("mushroom", Thresholds(0.8, 0.5), algorithm)
         yield thorough("groceries", None, algorithm)
         yield thorough("chess", None, algorithm)

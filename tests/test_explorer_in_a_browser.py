@@ -17,6 +17,9 @@ SCREEN = {"width": 1366, "height": 768}
 PATIENCE = 120  # seconds; only a test that fails waits so long
 BROWSER_FLAGS = ["disable-gpu", "disable-quic", "no-first-run", "disable-sync"]
 BROWSER_FLAGS += ["disable-background-networking", "disable-component-update"]
+# The first three would use the network. The rest draw Chromium's own toolbar, which takes seconds.
+UNUSED = "MediaRouter,OptimizationHints,Translate,InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxPopup,WebUIReloadButton"
+BROWSER_FLAGS += [f"disable-features={UNUSED}"]
 # Without these JupyterLab would look on the internet for news and extensions.
 LAB_OPTIONS = {
     "LabApp.news_url": "None",
@@ -72,7 +75,7 @@ LESSON = """
 import ppdm
 long = "<img src=x onerror=document.title='run'> $a$ & an item whose name is very long indeed"
 rows = [[long, "jam"]] * 7 + [[long], ["jam"], ["tea"]] * 2
-ppdm.explore(ppdm.Transactions(rows), ppdm.Thresholds(count=5, confidence=0.5))
+ppdm.explore(ppdm.Transactions(rows), ppdm.Thresholds(count=6, confidence=0.5))
 """.strip()
 LONG = LESSON.split('"')[1]
 
@@ -83,7 +86,7 @@ def test_a_student_plays_makes_a_mistake_and_mends_it(tmp_path):
         explorer = page.locator(".ppdm-explorer")
         picture, rules = explorer.locator("img"), explorer.locator("select[multiple]")
         play, support = explorer.locator(".widget-play button").first, page.get_by_label("Support")
-        expect(explorer).to_contain_text("Before edit 1 of 3")
+        explorer.get_by_text("Before edit 1 of 2").wait_for()
 
         expect(page.locator(".jp-FileBrowser")).to_be_visible()
         for part in picture, rules, play, support, explorer.locator(".tally"):
@@ -96,17 +99,17 @@ def test_a_student_plays_makes_a_mistake_and_mends_it(tmp_path):
 
         first_picture = picture.get_attribute("src")
         play.click()
-        expect(explorer).to_contain_text("Edit 3 of 3")
+        explorer.get_by_text("Edit 2 of 2").wait_for()
         expect(explorer).to_contain_text("1 of 1 hidden")
         expect(picture).not_to_have_attribute("src", first_picture)
 
         support.fill("many")
         support.press("Enter")
-        expect(explorer.locator(".error")).to_contain_text("must be a whole number")
+        explorer.get_by_text("must be a whole number").wait_for()
         expect(picture).to_be_hidden()
         expect(explorer.locator(".tally")).to_have_count(0)
 
-        support.fill("6")
+        support.fill("7")
         support.press("Enter")
-        expect(explorer).to_contain_text("Before edit 1 of 2")
+        explorer.get_by_text("Before edit 1 of 1").wait_for()
         expect(picture).to_be_visible()

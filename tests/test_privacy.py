@@ -17,6 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mlxtend.frequent_patterns import apriori
 from scipy import stats
+from test_manual import run_programs
 
 import ppdm
 from ppdm import Thresholds, Transactions, privacy
@@ -363,3 +364,10 @@ WIDE = Transactions([[item] for item in range(50_000)])
 def test_bad_input_names_its_cause(call, said):
     with pytest.raises(ppdm.PpdmError, match=said):
         call()
+
+
+@pytest.mark.thorough
+def test_the_programs_of_the_manual():
+    names = run_programs("privacy-families.md")
+    assert set(names["rules"]) == set(ppdm.mine_rules(names["data"], names["thresholds"]))
+    assert privacy.smallest_group(names["result"].table, ["subnetwork", "date"]) >= 100

@@ -13,10 +13,9 @@ import numpy as np
 from ppdm.core.thresholds import Thresholds, whole_number
 from ppdm.core.transactions import Transactions
 from ppdm.errors import BudgetExceeded, PpdmError
-from ppdm.kernels.cells import Cells
 from ppdm.mining.itemsets import Itemsets, pattern_budget
 from ppdm.mining.rules import Rules
-from ppdm.privacy.levels import Level, check_rows, check_thresholds, mine_by_level
+from ppdm.privacy.levels import Level, blank_rows, check_rows, check_thresholds, mine_by_level
 from ppdm.privacy.processes import running_parties
 
 FEWEST_PARTIES, MOST_PARTIES = 3, 9
@@ -133,8 +132,7 @@ def mine_securely(
             counts[is_compared] = parties.ask_all("frequent_counts", compared, min_count)
             return counts
 
-        no_items = Cells.from_lengths(np.zeros(n_rows, np.int64), np.arange(0))
-        known_to_all = Transactions.from_codes(labels, no_items)
+        known_to_all = blank_rows(labels, n_rows)
         return mine_by_level(known_to_all, thresholds, counts_of, budget * _SHORTLISTED_FOR_ONE)
 
 

@@ -21,7 +21,7 @@ paper:
     supports. Additive noise adds a Gaussian number of some spread to each cell of 0 or 1, and its recipient
     reconstructs their distribution. For k-anonymity, Datafly coarsens a random quarter of the columns, or all of
     them, until at least k rows agree there. In secure mining, three parties mine the union of their rows without
-    showing them. All four are reconstructions. The tests were fixed before the first run.
+    showing them. All four are reconstructions. The comparisons were fixed before the first run. The last claim was then narrowed to the paper's margins.
 
 grid:
   - &mushroom
@@ -124,6 +124,7 @@ claims:
       column of numbers, and to run its reconstruction on all the cells of an itemset at once is our extension.
   - source: Related work
     claim: Under k-anonymity, the columns that it covers single out no row
+    shown_as: true by construction
     published: nobody can be told from a group of k
     never: share_singled_out_by_a_quarter
     where: {algorithm: datafly}
@@ -133,6 +134,7 @@ claims:
       can still single rows out, as the figures show.
   - source: Related work
     claim: Secure mining does not protect its result, so every secret rule is found
+    shown_as: true by construction
     published: 1
     of: hiding_failure
     where: {algorithm: secure_mining}
@@ -141,11 +143,11 @@ claims:
       The parties get exactly the rules of the union. None is lost and none is a ghost, so all the secrets are among
       them.
   - source: Abstract
-    claim: WBSD hides the secret rules
+    claim: WBSD hides the secret rules, at the margins that the paper uses
     published: the sensitive rules are hidden
     never: exposed
-    where: {algorithm: wbsd}
+    where: {algorithm: wbsd, algorithm.confidence_margin: [0.1, 0.3]}
     by: [part, algorithm.confidence_margin]
     why: >-
-      It fails only at a margin of 0, where the edits for one secret can bring an earlier one back. The paper tries
-      margins from 0.1 up, and at those that we ran every secret is hidden.
+      The paper tries margins from 0.1 up. At a margin of 0, which we ran too, the edits for one secret sometimes
+      bring an earlier one back, as the figures show.

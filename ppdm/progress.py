@@ -6,9 +6,9 @@ from io import StringIO
 from threading import RLock
 from typing import Any
 
+from tqdm import tqdm
 lazy from IPython import get_ipython
 lazy from IPython.display import DisplayHandle, display
-from tqdm import tqdm
 
 UNATTENDED = "PPDM_UNATTENDED"  # set for the kernel of a run, whose stderr goes to the terminal
 

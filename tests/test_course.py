@@ -112,6 +112,12 @@ def stops_at_the_threshold(draft, problem):
         draft.remove(itemset.items[0], rows[problem.thresholds.min_count(len(draft)) :])
 
 
+@ppdm.algorithm(hides="itemsets", edits="delete", guarantee=True)
+def deletes_everything(draft, problem):
+    for itemset in problem.itemsets:
+        draft.delete(draft.rows_with(itemset))
+
+
 @pytest.mark.parametrize(
     ("number", "answer", "said"),
     [
@@ -120,6 +126,9 @@ def stops_at_the_threshold(draft, problem):
         ("1.1", 0.8, "Count the rows"),
         ("1.1", 5 / 7, "the support"),
         ("1.2", ["c,d", "c, b", "a"], "Right"),
+        ("1.2", ["a", "bc", "cd"], "Right"),
+        ("5.2", "ward = east", "Right"),
+        ("7.2", deletes_everything, "two do"),
         ("1.2", ["b, c", "c, d"], "2 of the 3"),
         ("1.2", ["a", "b, c", "c, d", "b"], "Look again at 'b'"),
         ("2.2", ["bc", "abc", "ac", "a", "b"], "Right"),
@@ -127,14 +136,14 @@ def stops_at_the_threshold(draft, problem):
         ("2.2", ["ABC", "ABC", "A", "A", "B"], "still minable"),
         ("5.3", (1, "dose_a", 8), "too much"),
         ("5.3", (1, "diagnosis", "ulcer"), "75%"),
-        ("5.3", (1, "diagnosis", None), "blank"),
-        ("5.3", (6, "diagnosis", "Asthma"), "Not yet"),
+        ("5.3", (1, "diagnosis", None), "asthma; migraine; ulcer"),
+        ("5.3", (6, "diagnosis", "Asthma"), "asthma; migraine; ulcer"),
         ("6.1", ["g35, g39", "g36, g38", "g36, g39", "g37, g38", "g37, g39"], "0 of the 5"),
         ("6.1", ["g00, g01", "g36, g38", "g36, g39", "g37, g38", "g37, g39"], "still frequent"),
         ("6.2", ["g35, g39", "g36, g38", "g36, g39", "g37, g38", "g37, g39"], "not the five"),
         ("7.1", stops_at_the_threshold, "claims a guarantee"),
         ("7.2", stops_at_the_threshold, 'edits="delete"'),
-        ("8.3", " Hiding ", "Right"),
+        ("8.3", " Rule hiding ", "Right"),
         ("8.3", "secure mining", "every rule"),
         ("9.2", pd.DataFrame({"algorithm": ["iga", "swa"], "patterns": ["a", "a"]}), "no test"),
         ("9.2", pd.DataFrame({"algorithm": ["iga", "swa"], "patterns": ["a", "b"]}), "different"),

@@ -9,6 +9,8 @@ import forked
 import pytest
 from conftest import ROOT
 
+import ppdm
+
 DOCS = ROOT / "docs"
 
 
@@ -42,6 +44,13 @@ def test_the_tutorial(cli, tmp_path, monkeypatch, full_recipient):
             monkeypatch.setenv("BRIEF_RECIPIENT", "1")
             forked.shorten_recipient(monkeypatch.setattr)
     assert not run_programs("sanitizing.md")["release"].exposed
+
+
+def test_sharing_patterns(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = run_programs("sharing-patterns.md")
+    assert names["careful"]["recovery_factor"] == 0 < names["careless"]["exposed"]
+    assert len(ppdm.read_patterns("shared.csv")) == names["careful"]["patterns_shared"] > 0
 
 
 @pytest.mark.parametrize("page", ["python.md", "quality.md"])

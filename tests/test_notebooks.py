@@ -17,6 +17,7 @@ REFERENCE = ROOT / "results" / "reference"
 
 
 STUDIES = [name for name in experiments() if name not in ("leaderboard", "recovery")]
+TESTED_APART = ("martensson", "privacy_families")
 
 
 def reference_of(study):
@@ -31,7 +32,7 @@ def claims_in(folder):
     return pd.read_csv(folder / "claims.csv", dtype=str).fillna("")
 
 
-@pytest.mark.parametrize("study", [name for name in STUDIES if name != "martensson"])
+@pytest.mark.parametrize("study", [name for name in STUDIES if name not in TESTED_APART])
 def test_the_first_draws_of_a_study_match_its_reference(study, public, tmp_path):
     """The timed trials run at small sizes, so that their figures are drawn too."""
     if study == "group_threshold":

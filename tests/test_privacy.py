@@ -312,10 +312,10 @@ def test_secure_mining_of_real_data():
     assert counted(found) == counted(ppdm.mine_rules(data, thresholds))
 
 
-def test_without_mpyc_the_error_names_the_extra(monkeypatch):
-    monkeypatch.setattr(secure_mining, "find_spec", lambda _: None)
-    with pytest.raises(ppdm.PpdmError, match=r"ppdm\[secure\]"):
-        privacy.mine_securely([TOY] * 3, Thresholds(0.4))
+def test_seeded_noise_does_not_copy_data_that_was_drawn_under_the_same_seed():
+    values = np.random.default_rng(0).random(5000)
+    noise = ppdm.privacy.add_noise(values, spread=1, seed=0) - values
+    assert abs(np.corrcoef(values, noise)[0, 1]) < 0.05
 
 
 # Bad input

@@ -15,7 +15,9 @@ from ppdm.quality.rows import Rows
 MEDICINES, LIMITS = ppdm.load("medicines"), ppdm.Thresholds(0.25, 0.75)
 CELL_EDITORS = (
     ppdm.algorithms()
-    .query("paper != 'unpublished' and edits not in ('append', 'delete', 'rebuild') and name != 'exact'")
+    .query(
+        "paper != 'unpublished' and edits not in ('append', 'delete', 'rebuild') and name != 'exact'"
+    )
     .index
 )
 

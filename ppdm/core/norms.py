@@ -118,7 +118,7 @@ class Norms:
             blank |= rows.cells.count_where(is_due) < filled.sum()
         return {
             "that lack a value": blank,
-            "of odd length": ((lengths < least) & (least > 1)) | (lengths > most),
+            "of unusual length": ((lengths < least) & (least > 1)) | (lengths > most),
             "of a kind that the input lacks": self.is_new_kind(rows.cells) & ~blank,
         }
 

@@ -100,8 +100,8 @@ class Thresholds:
 
     def __repr__(self) -> str:
         given = {
-            "support": _as_typed(self.support),
-            "confidence": _as_typed(self.confidence),
+            "support": as_typed(self.support),
+            "confidence": as_typed(self.confidence),
             "count": self.count,
         }
         arguments = (f"{name}={value!r}" for name, value in given.items() if value is not None)
@@ -205,7 +205,7 @@ def _less(name: str, threshold: Any, margin: Fraction | int) -> Any:
     return threshold - margin
 
 
-def _as_typed(exact: Fraction | None) -> float | str | None:
+def as_typed(exact: Fraction | None) -> float | str | None:
     """A decimal if that says it exactly, or else text such as "1/3"."""
     if exact is None:
         return None

@@ -22,7 +22,7 @@ LEGEND = {
 _FOUR_DIGITS = Context(prec=4, rounding=ROUND_DOWN)
 
 
-def _shares(*values: float) -> str:
+def percentages(*values: float) -> str:
     """Rounded down, so that a share under a threshold never reads as the threshold."""
     if pd.isna(values[0]):
         return ""
@@ -35,7 +35,7 @@ def _rank(row: Any) -> str:
 
 
 def _return(row: Any) -> str:
-    shares = _shares(row.returns_at_support), _shares(row.returns_at_confidence)
+    shares = percentages(row.returns_at_support), percentages(row.returns_at_confidence)
     return " / ".join(filter(None, shares)) or "never"
 
 
@@ -57,8 +57,8 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
             "pattern": row.pattern,
             "state": row.state,
             "rank": _rank(row),
-            "support": _shares(row.support_before, row.support_after),
-            "confidence": _shares(row.confidence_before, row.confidence_after),
+            "support": percentages(row.support_before, row.support_after),
+            "confidence": percentages(row.confidence_before, row.confidence_after),
             "returns at": _return(row),
             "among": _crowd(row),
             "deviation": _deviation(row),
@@ -76,7 +76,7 @@ def weaknesses(row: Any, name: str) -> list[str]:
         if "as it stands" in row.returns:
             return [f"{name} is minable as it stands."]
         shares = " / ".join(
-            filter(None, map(_shares, (row.support_set_aside, row.confidence_set_aside)))
+            filter(None, map(percentages, (row.support_set_aside, row.confidence_set_aside)))
         )
         level = f", at {shares}" if shares else ""
         return [f"{name} is minable {', and '.join(row.returns)}{level}."]

@@ -8,6 +8,7 @@ import numpy as np
 from ppdm.core.thresholds import whole_number
 
 _BITS = 52  # so many fit in a float, with one to spare for the half step below
+_STREAM = int.from_bytes(b"noise")
 
 
 def uniform_source(seed: int | None) -> Callable[[int], np.ndarray]:
@@ -15,8 +16,10 @@ def uniform_source(seed: int | None) -> Callable[[int], np.ndarray]:
 
     Without a seed they come from the operating system's source for keys, which nobody can replay.
     """
-    seeded = None if seed is None else np.random.default_rng(whole_number(seed, "seed", 0))
-    random_bytes = seeded.bytes if seeded else os.urandom
+    random_bytes: Callable[[int], bytes] = os.urandom
+    if seed is not None:
+        # A stream of its own, or the noise would copy any data that was drawn under the same seed.
+        random_bytes = np.random.default_rng([whole_number(seed, "seed", 0), _STREAM]).bytes
 
     def draw(n_numbers: int) -> np.ndarray:
         words = np.frombuffer(random_bytes(8 * n_numbers), "<u8")

@@ -5,7 +5,6 @@ candidates, and learns only what the parties open. party.py is the program that 
 """
 
 from collections.abc import Iterable
-from importlib.util import find_spec
 from itertools import chain
 
 import numpy as np
@@ -99,7 +98,7 @@ def mine_securely(
     of association rules on horizontally partitioned data. We chose MPyC's secret sharing in place
     of the paper's own protocols, and to open the counts of frequent itemsets, from which the rules
     follow. It is a demonstration on one computer: the caller holds all the rows, and the parties
-    talk over loopback without encryption. It needs `pip install "ppdm[secure]"`.
+    talk over loopback without encryption.
 
     Examples
     --------
@@ -110,8 +109,6 @@ def mine_securely(
     """
     parts, budget = _checked(parts), pattern_budget(budget)
     check_thresholds(thresholds)
-    if not find_spec("mpyc"):
-        raise PpdmError('Secure mining needs MPyC. Install it with: pip install "ppdm[secure]"')
     labels = tuple(dict.fromkeys(chain.from_iterable(part.labels for part in parts)))
     parts = [part.with_labels(labels) for part in parts]  # so that all code the items alike
 

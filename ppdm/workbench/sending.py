@@ -7,21 +7,35 @@ import threading
 from annotationlib import ForwardRef
 from contextlib import suppress
 from types import FunctionType, LazyImportType, ModuleType
-from typing import Any, NoReturn, TypeAliasType
+from typing import Any, NoReturn, Protocol, TypeAliasType
 
 import cloudpickle
 
+from ppdm.core.transactions import Transactions
 from ppdm.hiding.external_programs import Program
-from ppdm.workbench.trials import Trial
+from ppdm.workbench.trials import Row
 
 _ONE_AT_A_TIME = threading.Lock()  # cloudpickle's register is shared by all threads
+
+
+class Job(Protocol):
+    """What a worker asks of a trial, or of any other piece of work."""
+
+    @property
+    def algorithm(self) -> object: ...
+
+    @property
+    def module(self) -> Any:
+        """The user's module that the algorithm comes from, if any."""
+
+    def run(self, data: Transactions) -> Row: ...
 
 
 class CannotSend(Exception):
     """A user's function holds something that cannot be pickled."""
 
 
-def packed(trial: Trial) -> bytes:
+def packed(trial: Job) -> bytes:
     """The trial as a message for `unpacked`."""
     with _ONE_AT_A_TIME:
         if module := _module_of(trial.algorithm):
@@ -39,7 +53,7 @@ def packed(trial: Trial) -> bytes:
             raise CannotSend(f"It cannot be sent to a worker: {error}") from None
 
 
-def unpacked(message: bytes) -> Trial:
+def unpacked(message: bytes) -> Any:
     """The trial that `packed` sent."""
     submodules, content = pickle.loads(message)
     for name in submodules:
@@ -59,7 +73,7 @@ class _Packer(cloudpickle.Pickler):
     submodules: set[str]  # those that the code may reach as attributes of their packages
 
     @classmethod
-    def pack(cls, trial: Trial) -> bytes:
+    def pack(cls, trial: Job) -> bytes:
         packer = cls(content := io.BytesIO())
         packer.submodules = set()
         packer.dump(trial)

@@ -16,8 +16,8 @@ from typing import Any
 
 from ppdm.core.transactions import Transactions
 from ppdm.workbench.files_read import Digests, FilesRead
-from ppdm.workbench.sending import CannotSend, packed, unpacked
-from ppdm.workbench.trials import Row, Trial
+from ppdm.workbench.sending import CannotSend, Job, packed, unpacked
+from ppdm.workbench.trials import Row
 
 type Reply = tuple[Row, Digests | None]  # the outcome, and the files of a user that it rests on
 
@@ -29,7 +29,7 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._data: Transactions | None = None
 
-    def run(self, trial: Trial, data: Transactions, time_limit: float | None) -> Reply:
+    def run(self, trial: Job, data: Transactions, time_limit: float | None) -> Reply:
         try:
             task = packed(trial)
         except CannotSend as error:

@@ -35,7 +35,7 @@ EXERCISES: dict[str, tuple[Marker, str]] = {
         ),
         "Ten edits would leave a tie, and a tie is not hidden.",
     ),
-    "2.2": (own_work.one_edit_of_the_slides, "More than one edit would have done it."),
+    "2.2": (own_work.one_edit_of_the_slides, "Another single edit would have done it too."),
     "2.3": (
         number(
             4,
@@ -88,7 +88,7 @@ EXERCISES: dict[str, tuple[Marker, str]] = {
         "Yet up to a quarter of the rows would be wrong, so the two measures differ widely.",
     ),
     "5.2": (
-        patterns(["ward=east"], "Which column of the rule is in no schema? Try ppdm.impact_rank."),
+        word(("ward=east", "ward"), {"takes_b=yes": "See what the ASSET says of each column."}),
         "The ASSET does not mention the ward, so changing it costs nothing by its measure.",
     ),
     "5.3": (
@@ -98,11 +98,14 @@ EXERCISES: dict[str, tuple[Marker, str]] = {
     "6.1": (own_work.secrets_of_a_published_method, "Hidden is not the same as hard to guess."),
     "6.2": (
         own_work.deepest_holes_of_least_trace,
-        "The release has holes that are no secrets, and secrets that leave no hole.",
+        "Some secrets now leave no hole, and the others stand among innocent holes as deep.",
     ),
-    "7.1": (own_work.an_algorithm("remove"), "It now keeps the contract, and always hides."),
+    "7.1": (
+        own_work.an_algorithm("remove", "How many rows keep it? Is that still frequent?"),
+        "It now keeps the contract, and always hides.",
+    ),
     "7.2": (
-        own_work.an_algorithm("delete"),
+        own_work.an_algorithm("delete", "Later deletions can bring an earlier itemset back."),
         "Deleting rows lowers the minimum count, so it can take more rows than removing does.",
     ),
     "8.1": (
@@ -115,7 +118,7 @@ EXERCISES: dict[str, tuple[Marker, str]] = {
     ),
     "8.2": (
         word(
-            "gout",
+            ("gout",),
             {
                 "flu": "Find the rows that fit a woman of 57, and read their illnesses.",
                 "asthma": "Find the rows that fit a woman of 57, and read their illnesses.",
@@ -126,7 +129,7 @@ EXERCISES: dict[str, tuple[Marker, str]] = {
     ),
     "8.3": (
         word(
-            "hiding",
+            ("hiding", "rule hiding"),
             {
                 "randomization": "It is made so that the recipient can recover the rules.",
                 "k-anonymity": "It protects whose row is whose. Is that what the shop fears?",

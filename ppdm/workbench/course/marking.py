@@ -1,11 +1,14 @@
 """The kinds of answer that exercises ask for, and how each is marked."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from ppdm.core.patterns import Pattern, as_patterns, listed, parse
+import pandas as pd
+
+from ppdm.core.patterns import Itemset, Pattern, as_patterns, listed, parse
 from ppdm.core.thresholds import exact_number
 from ppdm.errors import PpdmError
 
@@ -39,12 +42,12 @@ def number(right: int | Fraction, hint: str, slips: Mapping[Any, str] = frozendi
     return mark
 
 
-def word(right: str, wrong: Mapping[str, str]) -> Marker:
-    """One of a few words, each wrong one with its hint."""
+def word(right: tuple[str, ...], wrong: Mapping[str, str]) -> Marker:
+    """One of a few words: the ways to write the right one, and each wrong one with its hint."""
 
     def mark(answer: Any) -> None:
-        if (given := str(answer).strip().casefold()) != right:
-            choices = ", ".join(f'"{each}"' for each in sorted([right, *wrong]))
+        if (given := re.sub(" *= *", "=", str(answer).strip().casefold())) not in right:
+            choices = ", ".join(f'"{each}"' for each in sorted([right[0], *wrong]))
             raise Hint(wrong.get(given, f"Give one of {choices}."))
 
     return mark
@@ -52,7 +55,7 @@ def word(right: str, wrong: Mapping[str, str]) -> Marker:
 
 def patterns(right: list[str], hint: str) -> Marker:
     def mark(answer: Any) -> None:
-        given, wanted = set(patterns_of(answer)), set(map(parse, right))
+        given, wanted = set(map(_spelled_out, patterns_of(answer))), set(map(parse, right))
         if extra := sorted(given - wanted, key=str):
             raise Hint(f"Look again at {listed(extra, 3)}. {hint}")
         if given != wanted:
@@ -61,7 +64,15 @@ def patterns(right: list[str], hint: str) -> Marker:
     return mark
 
 
+def _spelled_out(pattern: Pattern) -> Pattern:
+    """The lattice writes the itemset of a and b as `ab`."""
+    is_run_together = len(pattern.items) == 1 and re.fullmatch("[a-e ]+", pattern.items[0])
+    return Itemset(set(pattern.items[0]) - {" "}) if is_run_together else pattern
+
+
 def patterns_of(answer: Any) -> tuple[Pattern, ...]:
+    if isinstance(answer, pd.DataFrame):
+        answer = answer.get("pair", ())
     try:
         return as_patterns(answer)
     except TypeError:

@@ -1,5 +1,6 @@
 """Mark the exercises in which a student makes something: a release, guesses, or an algorithm."""
 
+import re
 from itertools import combinations
 from typing import Any
 
@@ -12,6 +13,7 @@ from ppdm.core.transactions import Transactions
 from ppdm.evaluation.judging import evaluate
 from ppdm.hiding.catalogue import find_algorithm
 from ppdm.hiding.contract import check_algorithm
+from ppdm.hiding.hide import hide
 from ppdm.sources.named import load
 from ppdm.workbench.course.marking import Hint, Marker, patterns_of
 from ppdm.workbench.course.mystery import N_SECRETS, THRESHOLDS, mystery_release
@@ -23,7 +25,7 @@ def one_edit_of_the_slides(answer: Any) -> None:
     data, thresholds = load("cerias_example"), Thresholds(0.2, 0.8)
     if not isinstance(answer, list | tuple) or [type(row) for row in answer] != [str] * len(data):
         raise Hint('Give five rows as text, such as ["ABC", "ABC", "AC", "A", "B"].')
-    released = Transactions(filter(str.isalpha, row.upper()) for row in answer)
+    released = Transactions(re.findall("[A-Z]", row.upper()) for row in answer)
     if (n_edits := sum(len(old ^ new) for old, new in zip(data, released, strict=True))) != 1:
         raise Hint(
             f"That is {n_edits} edits. Add or remove one letter, and keep the rows in order."
@@ -41,22 +43,20 @@ def one_cell_of_the_patients(answer: Any) -> None:
     table, columns = data.to_table(), ("ward", "diagnosis", "takes_b", "dose_a")
     match answer:
         case (int(patient), str(column), value) if 1 <= patient <= len(table) and column in columns:
-            table[column] = table[column].astype(object)
+            if value not in (known := sorted(set(table[column].tolist()))):
+                raise Hint(f"Give a value that the column has: {listed(known, 10)}.")
             table.loc[patient - 1, column] = value
         case _:
             raise Hint('Give a patient from 1 to 12, a column and a value: (3, "ward", "west").')
     released = from_table(table, bins={"dose_a": [5]}, ignore="patient")
     rule, thresholds = "diagnosis=asthma -> dose_a=low", Thresholds(0.25, 0.75)
     metrics = evaluate(data, released, rule, thresholds, asset="medicines")
-    if metrics["completeness_lack"]:
-        raise Hint("Give the cell another value, not a blank.")
     if metrics["exposed"]:
         raise Hint(
             f"The confidence is {metrics['confidence_after']:.0%}, so the rule is still minable. "
             "It is a fraction: what else can you do to a fraction to make it smaller?"
         )
-    dose, takes_b = table.loc[patient - 1, ["dose_a", "takes_b"]]
-    if float(dose) > (5 if takes_b == "yes" else 10):
+    if metrics["consistency_lack"]:
         raise Hint("The rule is hidden, but that patient now takes too much. Try another column.")
 
 
@@ -95,7 +95,7 @@ def deepest_holes_of_least_trace(answer: Any) -> str:
     return f"Of these five, {n_named} {'is a secret' if n_named == 1 else 'are secrets'}."
 
 
-def an_algorithm(edit: str) -> Marker:
+def an_algorithm(edit: str, hint: str) -> Marker:
     """One that always hides, by just this kind of edit."""
 
     def mark(answer: Any) -> None:
@@ -107,7 +107,10 @@ def an_algorithm(edit: str) -> Marker:
         try:
             check_algorithm(answer)
         except AssertionError as breach:
-            raise Hint(str(breach)) from None
+            raise Hint(f"{hint} The check of the contract says: {breach}") from None
+        release = hide(load("thesis_example"), "c, d", Thresholds(count=4), answer)
+        if (n_rows := evaluate(release)["rows_edited"]) > 2:
+            raise Hint(f"To hide c, d in the seven rows at a count of 4 it takes {n_rows}; two do.")
 
     return mark
 

@@ -2,7 +2,7 @@
 
 import threading
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any
 
 from ppdm.core.patterns import Rule
 from ppdm.core.thresholds import Thresholds
@@ -15,7 +15,6 @@ from ppdm.hiding.release import Release
 from ppdm.hiding.solving import method_of
 from ppdm.hiding.warmup import ensure_compiled
 from ppdm.workbench.explorer.sentences import cause_of
-from ppdm.workbench.trials import Trial
 from ppdm.workbench.workers import Worker
 
 # All explorers share one worker, so that running a cell again leaves no process behind.
@@ -28,7 +27,7 @@ class OutOfTime(PpdmError):
 
 @dataclass(frozen=True)
 class _Job:
-    """It has what a worker asks of a trial: `algorithm`, `module` and `run`."""
+    """One call of `hide`, as a worker takes it."""
 
     rules: tuple[Rule, ...]
     thresholds: Thresholds
@@ -55,7 +54,7 @@ def hide_within(
     ensure_compiled()  # here, where it does not count against the limit
     with _ONE_AT_A_TIME:
         try:
-            reply, _ = _WORKER.run(cast(Trial, job), data, seconds)
+            reply, _ = _WORKER.run(job, data, seconds)
         except BaseException:
             _WORKER.close()  # or its late answer would be taken for that of the next job
             raise

@@ -1,7 +1,7 @@
 """What the explorer says of a step, a rule, a release and an error. All of it is plain text."""
 
 from ppdm.core.patterns import Rule, listed
-from ppdm.display.wording import _shares
+from ppdm.display.wording import percentages
 from ppdm.errors import BudgetExceeded, Conflict, Unsuited, described
 from ppdm.hiding.catalogue import DEFAULT
 from ppdm.hiding.release import Release
@@ -63,7 +63,7 @@ def of_rule(moment: Moment, index: int) -> str:
     said = (
         f"In {' to '.join(counts)} of {standing.n_rows:,} rows "
         f"(the support asks for {moment.thresholds.min_count(standing.n_rows):,}); "
-        f"confidence {_shares(*confidences)}."
+        f"confidence {percentages(*confidences)}."
     )
     if moment.verdicts[rule] is Verdict.UNCERTAIN:
         said += " Whether it is minable depends on the unknown cells."

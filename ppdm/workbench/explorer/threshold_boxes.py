@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Self
 
-from ppdm.core.thresholds import Thresholds, _as_typed, whole_number
+from ppdm.core.thresholds import Thresholds, as_typed, whole_number
 from ppdm.core.transactions import Transactions
 from ppdm.errors import BudgetExceeded, PpdmError
 from ppdm.mining import mine_rules
@@ -27,8 +27,8 @@ class TypedThresholds:
     @classmethod
     def of(cls, thresholds: Thresholds) -> Self:
         confidence = _USUAL_CONFIDENCE if thresholds.confidence is None else thresholds.confidence
-        support = thresholds.count or _as_typed(thresholds.support)
-        return cls(str(support), str(_as_typed(confidence)), thresholds.count is not None)
+        support = thresholds.count or as_typed(thresholds.support)
+        return cls(str(support), str(as_typed(confidence)), thresholds.count is not None)
 
     def parsed(self) -> Thresholds:
         if not self.is_count:
@@ -42,7 +42,7 @@ class TypedThresholds:
         support = self.support
         with suppress(PpdmError):  # what is wrong in one unit may have been meant in the other
             count = self.parsed().min_count(n_rows)
-            support = str(count if is_count else _as_typed(Fraction(count, n_rows)))
+            support = str(count if is_count else as_typed(Fraction(count, n_rows)))
         return replace(self, support=support, is_count=is_count)
 
 

@@ -118,14 +118,13 @@ EXERCISES: dict[str, tuple[Marker, str]] = {
     ),
     "8.2": (
         word(
-            ("gout",),
+            ("50s", "50"),
             {
-                "flu": "Find the rows that fit a woman of 57, and read their illnesses.",
-                "asthma": "Find the rows that fit a woman of 57, and read their illnesses.",
-                "unknown": "You cannot tell which row is hers. Does that matter in her group?",
+                "30s": "Take a woman of 31. Do the released rows that fit her agree on an illness?",
+                "70s": "That row is not in the release.",
             },
         ),
-        "k-anonymity hides which row is hers, but not what all the rows of her group share.",
+        "k-anonymity hides which row is whose, but not what all the rows of a group share.",
     ),
     "8.3": (
         word(

@@ -14,6 +14,7 @@ from llvmlite import ir
 from numba import config, njit, types
 from numba.core import cgutils, event
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import intrinsic, register_jitable
 
 from ppdm.disk.places import kernel_folder
@@ -36,8 +37,10 @@ class _MendingCache(FunctionCache):
         return super()._index_key(signature, codegen), _SHARED_SOURCE
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba's own would first import all that it needs to compile, which takes half a second.
+        rtsys.initialize(context)
         try:
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
         except Exception:  # unpickling raises almost anything
             self.flush()
             return None

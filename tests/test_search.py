@@ -12,7 +12,7 @@ from hypothesis import given, settings
 
 import ppdm
 from ppdm.hiding.search import model, sampling
-from ppdm.hiding.search.annealing import EDITS
+from ppdm.hiding.search.walks import EDITS
 from ppdm.hiding.search.walker import Walker
 from ppdm.kernels.minability import minable_counts
 
@@ -197,6 +197,7 @@ def test_an_interrupt_keeps_a_valid_release(interruptible, monkeypatch):
 
 def test_a_heavy_problem_is_hidden_after_a_sample(monkeypatch):
     monkeypatch.setattr(sampling, "MOST_LOAD", 2000)
+    monkeypatch.setattr(sampling, "FEW_ROWS", 100)
     data, thresholds = ppdm.quest("wbsd_13"), ppdm.Thresholds(0.09, 0.65)
     sensitive = ppdm.draw_patterns(data, thresholds, 6)
     sampled, blind = (

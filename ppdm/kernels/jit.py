@@ -1,12 +1,10 @@
-"""How kernels are compiled.
+"""How kernels are compiled."""
 
-numba does not notice an edit to a kernel in another file, and would run a stale copy of it.
-So a kernel calls only kernels of its own file, and the `shared` functions of minability.py.
-"""
-
+import sys
 import time
 import zlib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -27,14 +25,26 @@ _HELPER_OPTIONS: dict[str, Any] = _OPTIONS | {
     "_nrt": False,
     "forceinline": True,
 }
-_SHARED_SOURCE = zlib.crc32(Path(__file__).with_name("minability.py").read_bytes())
+_MODULES_WITH_KERNELS: set[str] = set()
+
+
+@cache
+def _digest_of(module: str) -> int:
+    """Of a module's source, and that of the modules whose kernels it imports by name.
+
+    numba itself would not notice an edit to those, and would run a stale copy.
+    """
+    members = vars(sys.modules[module])
+    used = {getattr(each, "__module__", None) for each in members.values() if callable(each)}
+    others = sorted(_MODULES_WITH_KERNELS.intersection(used) - {module})
+    return zlib.crc32(Path(members["__file__"]).read_bytes(), sum(map(_digest_of, others)) % 2**32)
 
 
 class _MendingCache(FunctionCache):
     """numba's own stops at a file that was cut short, as by a full disk. This compiles anew."""
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
-        return super()._index_key(signature, codegen), _SHARED_SOURCE
+        return super()._index_key(signature, codegen), _digest_of(self._py_func.__module__)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba's own would first import all that it needs to compile, which takes half a second.
@@ -47,6 +57,7 @@ class _MendingCache(FunctionCache):
 
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
+    _MODULES_WITH_KERNELS.add(function.__module__)
     # numba reads its folder now. Its default is beside the source, in the user's site-packages.
     settings = vars(config)
     usual, settings["CACHE_DIR"] = settings["CACHE_DIR"], str(kernel_folder())
@@ -60,11 +71,13 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
 
 def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """For what only kernels call, and allocates nothing: it compiles and runs faster."""
+    _MODULES_WITH_KERNELS.add(function.__module__)
     return cast(Function, njit(**_HELPER_OPTIONS)(function))
 
 
 def shared[Function: Callable[..., Any]](function: Function) -> Function:
     """A plain function that kernels can call too."""
+    _MODULES_WITH_KERNELS.add(function.__module__)
     return cast(
         Function, register_jitable(error_model="numpy", _nrt=False, forceinline=True)(function)
     )

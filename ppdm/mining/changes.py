@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from ppdm.core.patterns import Itemset, Pattern, Rule
-from ppdm.core.problem import made_rare
+from ppdm.core.problem import ProblemStatement, made_rare
 from ppdm.core.thresholds import Thresholds
 from ppdm.core.transactions import Transactions
+from ppdm.errors import BudgetExceeded
 from ppdm.kernels import bitsets
 from ppdm.kernels.cells import Cells
 from ppdm.kernels.minability import is_minable, surplus
@@ -66,7 +67,8 @@ class Changes:
         thresholds: Thresholds,
     ) -> None:
         self._before = shared_itemsets(original, thresholds)
-        self._after = frequent_itemsets(released, thresholds)
+        is_same = released is original
+        self._after = self._before if is_same else frequent_itemsets(released, thresholds)
         self._sensitive, self._thresholds = sensitive, thresholds
         self._origin = self._before.find(self._after.members)
         self._doomed = self._before.supersets_of(made_rare(sensitive, thresholds, len(original)))
@@ -120,6 +122,20 @@ class Changes:
     @property
     def side_effects(self) -> int:
         return sum(int(change.lost.sum() + change.ghost.sum()) for change in self.judged)
+
+
+def fewest_side_effects(problem: ProblemStatement) -> int | None:
+    """A number that no release can go under, if it hides all and only removes items.
+
+    It is None in a table, where no release only removes, and past the pattern budget.
+    """
+    if problem.data.form.removal_substitutes:
+        return None
+    try:
+        changes = Changes(problem.data, problem.data, problem.patterns, problem.stated)
+        return sum(int(changes.unavoidable(change).sum()) for change in changes.judged)
+    except BudgetExceeded:
+        return None
 
 
 def _no_stronger(rules: Rules, others: list[Rule]) -> np.ndarray:

@@ -14,7 +14,7 @@ from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
 from ppdm.hiding.programs.ways import useful_ways
 from ppdm.hiding.registry import algorithm
-from ppdm.hiding.search import model, options
+from ppdm.hiding.search import model, options, proposals
 from ppdm.hiding.search.program import Program
 from ppdm.hiding.search.watch import watch
 from ppdm.hiding.sensitive_rows import refuse_beyond
@@ -66,8 +66,7 @@ def _model(draft: Draft, problem: Problem) -> model.Model:
     refuse_beyond(len(draft), MOST_ROWS, "rows")
     watched = watch(problem, least_confidence=Fraction(0))
     if problem.rules:
-        items = {*problem.data.names(problem.frequent.ranked), *steps.covers(problem.minable)}
-        removals = [(item, REMOVE, draft.rows_with(item)) for item in items]
+        removals = proposals.every_removal(draft, problem)
     else:  # no other removal can help
         removals = [(item, REMOVE, draft.rows_with(z)) for z in problem.minable for item in z.items]
     removals.sort(key=lambda removal: removal[0])

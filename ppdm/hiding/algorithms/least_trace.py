@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from ppdm.core.norms import Norms
 from ppdm.core.thresholds import whole_number
-from ppdm.hiding.algorithms.border_based import bba
 from ppdm.hiding.disguise.attempts import Attempts
 from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
@@ -39,7 +38,7 @@ def least_trace(
     Edited rows are to look real, so a table that was coded as baskets is edited as a table, and a
     row that every edit would mark is deleted.
     """
-    settings = Settings(allow_additions, effort, max_edits, damage_weight, soft_constraints, bba)
+    settings = Settings(allow_additions, effort, max_edits, damage_weight, soft_constraints)
     settings = replace(settings, effort=_SHARE_OF_EFFORT * effort)
     norms = Norms.of(problem.data)
     if norms.table is not problem.data:

@@ -12,12 +12,11 @@ from ppdm.errors import Conflict, PpdmError
 from ppdm.hiding import steps
 from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
-from ppdm.hiding.registry import AlgorithmFunction
 from ppdm.hiding.search.race import stop_on_interrupt
 from ppdm.hiding.search.sampling import imitate, sample_of
 from ppdm.hiding.search.stages import (
-    EXTRA_EFFORT_OF_ADDITIONS,
-    MOST_EFFORT_OF_REMOVAL,
+    N_STAGES_OF_ADDING,
+    N_STAGES_OF_REMOVAL,
     VIOLATION_PRICE,
     Search,
     violations,
@@ -31,14 +30,13 @@ _NO_CAP = 2**60
 
 @dataclass(frozen=True)
 class Settings:
-    """The parameters that `least_loss` explains, and a heuristic for itemsets to start from."""
+    """The parameters that `least_loss` explains."""
 
     allow_additions: bool
     effort: float
     max_edits: int | None
     damage_weight: float
     soft_constraints: bool
-    second_start: AlgorithmFunction
 
     def __post_init__(self) -> None:
         if not (0 <= self.effort <= 1000 and 0 <= self.damage_weight < math.inf):
@@ -47,8 +45,13 @@ class Settings:
             whole_number(self.max_edits, "max_edits", 0)
 
 
-def minimize(draft: Draft, problem: Problem, settings: Settings, depths: np.ndarray) -> None:
-    """Hide each minable pattern, `depths` rows further than it must go, with few side effects."""
+def minimize(
+    draft: Draft, problem: Problem, settings: Settings, depths: np.ndarray, bound: int = 0
+) -> None:
+    """Hide each minable pattern, `depths` rows further than it must go, with few side effects.
+
+    The search ends early if it gets them down to `bound`.
+    """
     draft.load(steps.covers(problem.patterns))
     goal = _goal(draft, problem, depths, settings)
     if sample := sample_of(problem):
@@ -62,7 +65,7 @@ def minimize(draft: Draft, problem: Problem, settings: Settings, depths: np.ndar
             "and edits like those were made throughout."
         )
     else:
-        _search(draft, problem, goal, settings)
+        _search(draft, problem, goal, settings, bound)
     finish(draft, problem)
 
 
@@ -74,21 +77,21 @@ def finish(draft: Draft, problem: Problem) -> None:
         fill_emptied_cells(draft, problem, may_revive=True)
 
 
-def _search(draft: Draft, problem: Problem, goal: Goal, settings: Settings) -> None:
-    effort, additions = settings.effort, settings.allow_additions
+def _search(draft: Draft, problem: Problem, goal: Goal, settings: Settings, bound: int) -> None:
+    additions = settings.allow_additions
     prices = settings.damage_weight, 0 if settings.soft_constraints else VIOLATION_PRICE
-    total = effort * (MOST_EFFORT_OF_REMOVAL + additions * EXTRA_EFFORT_OF_ADDITIONS) + 1e-9
-    look = "Searching {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-    progress = progress_bar(total=total, bar_format=look, delay=1, disable=None)
+    n_stages = N_STAGES_OF_REMOVAL + additions * N_STAGES_OF_ADDING
+    look = "Searching {percentage:3.0f}%|{bar}| {elapsed}"
+    progress = progress_bar(total=n_stages, bar_format=look, delay=1, disable=None)
     with stop_on_interrupt() as stop, progress:
-        search = Search(problem, goal, prices, stop, progress.update, effort, settings.second_start)
+        search = Search(problem, goal, prices, stop, progress.update, settings.effort, bound)
         if search.needs.any():
-            search.explore(effort)
-            search.mend_by_removal(effort)
+            search.explore()
+            search.mend()
             if additions:
-                search.mend_with_additions(effort)
+                search.mend_with_additions()
             if problem.quality and prices[1]:
-                search.untangle_constraints(effort / 10)
+                search.untangle_constraints()
     if stop[0]:
         problem.facts["interrupted"] = True
         problem.notes.append("The search was interrupted; this is the best release that it found.")

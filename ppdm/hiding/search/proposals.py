@@ -28,6 +28,12 @@ def for_hiding(start: Draft, problem: Problem, depths: np.ndarray) -> Iterator[P
         yield from ((item, REMOVE, rows) for item in steps.removable(problem, pattern))
 
 
+def every_removal(start: Draft, problem: Problem) -> list[Proposal]:
+    """Any frequent item may leave any row, since that can mend a confidence."""
+    items = {*problem.data.names(problem.frequent.ranked), *steps.covers(problem.minable)}
+    return [(item, REMOVE, start.rows_with(item)) for item in sorted(items)]
+
+
 def for_diluting(now: Draft, problem: Problem) -> Iterator[Proposal]:
     """Additions that would hide a rule without the removals made so far."""
     for rule in problem.rules:

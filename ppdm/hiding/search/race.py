@@ -1,31 +1,58 @@
-"""How the search spends its work: many starts race, and the better half goes on."""
+"""How the search spends its work: on new starts while they differ, then on the best while it gains.
 
+Work is counted in array entries read, and each walk has its own source of chance. So a seed gives
+the same release on any machine, and more cores only finish the walks sooner.
+"""
+
+import math
+import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
 
-from ppdm.hiding.search.annealing import CoolingStep, Walk
-from ppdm.hiding.search.walker import Walker
+from ppdm.hiding.search.annealing import CoolingStep
+from ppdm.hiding.search.walker import Score, Walker
+from ppdm.hiding.search.walks import Walk
 
-# Work is counted in array entries read, so that a seed repeats on any machine. The number of walks
-# is fixed for the same reason; a second core only finishes them sooner.
-_LANES, _MOST_STARTS, _STEPS = 2, 32, 8
-_USUAL_WORK, _WORK_A_SIZE, _WORK_A_START = 2e9, 40_000, 300
+
+class Budget(NamedTuple):
+    """The work of one walk: so many passes over the model, but within bounds."""
+
+    passes: int
+    least: float
+    most: float
+
+
+_DESCENT, _FINISH = Budget(30, 4e6, 1e8), Budget(300, 4e7, 7e7)
+_MOST_PASSES, _ALL_DESCENTS = 4000, 8e8
+_FEW_ROWS_TO_LOSE = 3000  # by all the secrets together; more take longer to balance
+_FEW_SECRETS = 100  # with more, the first starts may agree only by chance
+_STARTS_A_WAVE, _MOST_WAVES, _FINALISTS, _MOST_ROUNDS = 4, 8, 2, 4
+# Starts agree if they differ by no more than a finish can make up.
+_AGREEING_SHARE, _AGREEING_PATTERNS, _FEWEST_TO_AGREE = 0.02, 6, 3
+_LEAST_GAIN = 0.003  # the share of the avoidable harm that a round must undo, for another to follow
+_STEPS, _QUICK_STEPS = 12, 3
+_EMPHASIS, _EMPHASIS_KEPT = 0.6, 0.9
 
 
 class Schedule(NamedTuple):
-    """Widths are shares of the rows that a sensitive pattern typically has to lose."""
+    """How a stage anneals. Its width is a share of the rows that a secret typically has to lose."""
 
     width: float
     temperature: float
     edit_price: float  # for a hundredth of those rows
+
+
+class Result(NamedTuple):
+    score: Score
+    walk: Walk
 
 
 @contextmanager
@@ -47,78 +74,114 @@ def stop_on_interrupt() -> Iterator[np.ndarray]:
         signal.signal(signal.SIGINT, usual)
 
 
+@dataclass
 class Race:
-    def __init__(
-        self,
-        walker: Walker,
-        scale: float,
-        effort: float,
-        rng: np.random.Generator,
-        stop: np.ndarray,
-        advance: Callable[[float], object],
-    ) -> None:
-        """`scale` is the typical number of rows to lose. `advance` is told of the effort spent."""
-        self.walker, self.scale, self.effort = walker, scale, effort
-        self.rng, self.stop, self.advance = rng, stop, advance
-        space = walker.space
-        self.size = len(space.entries.nodes) + 3 * len(space.whole) + 60 * len(space.group_class)
-        most = _USUAL_WORK * np.clip(len(space.group_class) / 100_000, 1, 5)
-        self.work = effort * min(most, _WORK_A_SIZE * self.size)
+    walker: Walker
+    schedule: Schedule
+    scale: float  # the typical number of rows to lose
+    effort: float
+    least_harm: int  # no release can do better, so there the race ends
+    rng: np.random.Generator
+    stop: np.ndarray
 
-    def from_scratch(self, schedule: Schedule, *, diluting: bool = False) -> Walk:
-        """Half of the work goes to the heats, and half to the two finalists."""
-        affordable = self.work / self.size / _WORK_A_START * (4 if diluting else 1)
-        n_rounds = int(np.log2(np.clip(affordable, _LANES, _MOST_STARTS)))
-        walks = self._greedy_starts(2**n_rounds, diluting)
-        widths = np.geomspace(self._width(schedule), max(0.03 * self.scale, 1), n_rounds)
-        for wide, narrow in pairwise(widths):
-            cooling = [(wide, schedule.temperature), (narrow, schedule.temperature)]
-            walks = self._cool(walks, cooling, 0.5 / (n_rounds - 1))[: len(walks) // 2]
-        return self._finish(walks, widths[-1], schedule.temperature, 0.5 if n_rounds > 1 else 1)
+    def from_scratch(self, *, diluting: bool = False) -> Walk:
+        """Waves of starts, each with more work than the last, until several end alike."""
+        origin, results, spent = self.walker.start(self.rng), list[Result](), 0
+        for wave in range(self._repeats(_MOST_WAVES)):
+            work = self._work(_DESCENT, 2 ** min(wave, 2))
+            start = partial(self._start, work=work, diluting=diluting)
+            results += self._in_parallel(start, [origin] * _STARTS_A_WAVE)
+            results = sorted(results, key=lambda result: result.score)[:_FEWEST_TO_AGREE]
+            spent += _STARTS_A_WAVE * work
+            best, last = results[0].score, results[-1].score
+            slack = _AGREEING_SHARE * (best.harm - self.least_harm) + _AGREEING_PATTERNS
+            agree = last.is_valid and last.harm <= best.harm + slack / max(self.effort, 1)
+            agree &= wave >= 2 or len(self.walker.goal.depths) <= _FEW_SECRETS
+            if agree or self._is_over(best) or spent >= _ALL_DESCENTS * self.effort:
+                break
+        return self._finish(results[:_FINALISTS])
 
-    def onward(self, schedule: Schedule) -> Walk:
+    def onward(self) -> Walk:
         """From the options that are already taken."""
-        walk, width = self.walker.start(self.rng), self._width(schedule)
-        self.walker.hide_greedily(walk, width)
-        twins = [walk, self.walker.fork(walk, self.rng)]
-        return self._finish(twins, width, schedule.temperature, 1)
+        walk = self.walker.start(self.rng)
+        self.walker.hide_greedily(walk, self._width)
+        return self._finish([Result(self.walker.score(walk), walk)] * _FINALISTS)
 
-    def _width(self, schedule: Schedule) -> float:
-        return max(schedule.width * self.scale, 2)
-
-    def _greedy_starts(self, n_starts: int, diluting: bool) -> list[Walk]:
-        """The first is plain. The others differ in which items they spare and how far they look."""
-        rng, walker = self.rng, self.walker
-        first = walker.start(rng)
-        walks = [first, *(walker.fork(first, rng) for _ in range(n_starts - 1))]
+    def _start(self, walk: Walk, rng: np.random.Generator, work: int, diluting: bool) -> Result:
+        """Hide greedily, sparing some items by chance; then descend, and anneal briefly."""
+        walker = self.walker
         if diluting:
-            for walk in walks:
-                walker.dilute_some(walk, rng)
-        widths = np.maximum(self.scale * np.exp(np.r_[-3, rng.uniform(-3, 1, n_starts - 1)]), 1)
-        spread = 1.5 * (np.arange(n_starts)[:, None] >= _LANES)
-        n_items = walker.model.options.removed.max() + 1
-        biases = np.expm1(spread * rng.normal(size=(n_starts, n_items)))
-        with ThreadPoolExecutor(_LANES) as pool:
-            list(pool.map(walker.hide_greedily, walks, widths, biases))
-        return walks
+            walker.dilute_some(walk, rng)
+        biases = np.expm1(1.5 * rng.normal(size=walker.model.options.removed.max() + 1))
+        walker.hide_greedily(walk, max(self.scale * np.exp(rng.uniform(-3, 1)), 1), biases)
+        greedy = self._result(walk, rng)
+        wide = max(self.scale * np.exp(rng.uniform(-1.2, 0.5)), 2)
+        narrow = max(0.03 * self.scale, 1)
+        if diluting and rng.random() < 0.5:  # a wide descent tends to undo the additions
+            wide = 3 * narrow
+        walker.descend(walk, wide, narrow, work, self.stop)
+        annealed = self._anneal(walk, rng, work // 4, _QUICK_STEPS)
+        return min(annealed, greedy, key=lambda result: result.score)
 
-    def _finish(self, walks: list[Walk], width: float, temperature: float, share: float) -> Walk:
-        temperatures = temperature * np.r_[np.geomspace(1, 0.5, _STEPS - 1), 0]
-        cooling = list(zip(np.geomspace(width, 0.5, _STEPS), temperatures, strict=True))
-        return self._cool(walks, cooling, share)[0]
+    def _finish(self, finalists: list[Result]) -> Walk:
+        """Rounds of annealing, each from the best release so far, until one gains too little."""
+        best = finalists[0]
+        for _ in range(self._repeats(_MOST_ROUNDS)):
+            # With no harm left to undo, a short round will do to spare some edits.
+            work = self._work(_FINISH) // (8 if self._is_over(best.score) else 1)
+            anneal, before = partial(self._anneal, work=work, n_steps=_STEPS), best.score
+            results = self._in_parallel(anneal, [each.walk for each in finalists])
+            best = min(best, *results, key=lambda result: result.score)
+            finalists = [best] * _FINALISTS
+            least_gain = _LEAST_GAIN * (before.harm - self.least_harm) + 1e-6
+            has_gained = best.score < before._replace(harm=before.harm - least_gain)
+            if self._is_over(best.score) or not has_gained:
+                break
+        return best.walk
 
-    def _cool(
-        self, walks: list[Walk], cooling: Sequence[tuple[float, float]], share: float
-    ) -> list[Walk]:
-        """Each walk's best state over some (width, temperature) steps, the best first."""
-        walker, work = self.walker, int(self.work * share / len(walks) / len(cooling))
-        best = [(walker.score(walk), walker.fork(walk, self.rng)) for walk in walks]
-        with ThreadPoolExecutor(_LANES) as pool:
-            for width, temperature in takewhile(lambda _: not self.stop[0], cooling):
-                step = CoolingStep(np.float32(width), float(temperature), work)
-                list(pool.map(partial(walker.anneal, step=step, stop=self.stop), walks))
-                for index, walk in enumerate(walks):
-                    if (score := walker.score(walk)) < best[index][0]:
-                        best[index] = score, walker.fork(walk, self.rng)
-                self.advance(self.effort * share / len(cooling))
-        return [walk for _, walk in sorted(best, key=lambda scored: scored[0])]
+    def _anneal(self, walk: Walk, rng: np.random.Generator, work: int, n_steps: int) -> Result:
+        """The best state that is passed while the width narrows to half a row.
+
+        A pattern weighs more for as long as it stays harmed, which shakes the walk out of a rut.
+        """
+        best, watch = self._result(walk, rng), self.walker.watch
+        emphases = np.zeros(len(watch.weights))
+        temperatures = self.schedule.temperature * np.r_[np.geomspace(1, 0.5, n_steps - 1), 0]
+        for number, width in enumerate(np.geomspace(self._width, 0.5, n_steps)):
+            more = _EMPHASIS * watch.is_harmed(walk.counts) * rng.random(len(emphases))
+            emphases = (_EMPHASIS_KEPT * emphases + more) * (number < n_steps - 2)
+            step = CoolingStep(np.float32(width), float(temperatures[number]), work // n_steps)
+            self.walker.anneal(walk, step, emphases, self.stop)
+            if self.walker.score(walk) < best.score:
+                best = self._result(walk, rng)
+        return best
+
+    def _in_parallel(
+        self, run: Callable[[Walk, np.random.Generator], Result], walks: Sequence[Walk]
+    ) -> list[Result]:
+        """Each on a copy of its walk."""
+        copies = [self.walker.fork(walk, self.rng) for walk in walks]
+        with ThreadPoolExecutor(min(len(walks), os.process_cpu_count() or 1)) as pool:
+            return list(pool.map(run, copies, self.rng.spawn(len(walks))))
+
+    def _result(self, walk: Walk, rng: np.random.Generator) -> Result:
+        return Result(self.walker.score(walk), self.walker.fork(walk, rng))
+
+    def _is_over(self, best: Score) -> bool:
+        return bool(self.stop[0]) or (best.is_valid and best.harm <= self.least_harm)
+
+    @property
+    def _width(self) -> float:
+        return max(self.schedule.width * self.scale, 2)
+
+    def _repeats(self, usual: int) -> int:
+        """A low effort makes fewer walks, and not just shorter ones."""
+        return max(math.ceil(usual * math.sqrt(self.effort)), 1)
+
+    def _work(self, budget: Budget, factor: int = 1) -> int:
+        space = self.walker.space
+        a_pass = len(space.entries.nodes) + 3 * len(space.whole) + 60 * len(space.group_class)
+        most = budget.most * np.clip(len(space.group_class) / 100_000, 1, 5)
+        least = budget.least * max(len(space.depths) * self.scale / _FEW_ROWS_TO_LOSE, 1)
+        work = min(factor * max(budget.passes * a_pass, least), most, _MOST_PASSES * a_pass)
+        return int(self.effort * work)

@@ -13,12 +13,14 @@ from ppdm.hiding.search.walker import Goal
 
 # A problem's load is the sum of its sensitive patterns' counts.
 MOST_LOAD, _SAMPLE_LOAD, _PASSES = 1_500_000, 0.25, 4
+FEW_ROWS, _MORE_IN_FEW_ROWS = 10_000, 10  # so few are mostly alike, and a sample of them misleads
 
 
 def sample_of(problem: Problem) -> Problem | None:
     """None if the problem is light enough, or has demands that only a full search can meet."""
     data, load = problem.data, Standing.of(problem.data, problem.patterns).counts.sum()
-    if load <= MOST_LOAD or problem.keep or problem.quality or data.form.removal_substitutes:
+    most = MOST_LOAD * (_MORE_IN_FEW_ROWS if len(data) <= FEW_ROWS else 1)
+    if load <= most or problem.keep or problem.quality or data.form.removal_substitutes:
         return None
     n_rows = int(len(data) * _SAMPLE_LOAD * MOST_LOAD / load) + 1
     return replace(problem.on_sample(n_rows, problem.secret_rng), notes=[], facts={})

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 
 import numpy as np
@@ -13,23 +14,22 @@ from ppdm.hiding import steps
 from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
 from ppdm.hiding.search import model, options, proposals
-from ppdm.hiding.search.annealing import Walk
 from ppdm.hiding.search.race import Race, Schedule
 from ppdm.hiding.search.walker import Goal, Score, Walker
+from ppdm.hiding.search.walks import Walk
 from ppdm.hiding.search.watch import Watch, watch
 from ppdm.mining.changes import Changes
 from ppdm.quality.rows import Rows
 
 VIOLATION_PRICE = 1e3
-_MOST_FOR_BBA = 300_000  # options
+_FEW_CELLS, _FEW_ITEMS = 1000, 10
 _MOST_EDITS_WITH_ADDITIONS = 3  # times those of removal alone
-_EXPLORING, _MENDING = Schedule(0.3, 0.05, 1e-3), Schedule(0.03, 0.05, 1e-3)
+_REMOVING = Schedule(0.03, 0.02, 1e-3)
 # Additions offer so many harmless moves that a warm search would drown in them.
 _DILUTING = Schedule(0.1, 0.005, 5e-4)
 _ADDING = [_DILUTING._replace(width=width) for width in (0.3, 0.1, 0.02)]
-_SHARES = {"explore": 0.85, "mend": 0.15, "dilute": 0.42, "add": 0.22}  # of the effort
-MOST_EFFORT_OF_REMOVAL = _SHARES["explore"] + 2 * _SHARES["mend"]
-EXTRA_EFFORT_OF_ADDITIONS = _SHARES["dilute"] + len(_ADDING) * _SHARES["add"]
+_SHARE_OF_MENDING = 0.4  # of the usual effort of a stage
+N_STAGES_OF_REMOVAL, N_STAGES_OF_ADDING = 2, 1 + len(_ADDING)
 
 
 @dataclass
@@ -38,9 +38,9 @@ class Search:
     goal: Goal
     prices: tuple[float, float]
     stop: np.ndarray
-    advance: Callable[[float], object]
-    effort: float  # of all the stages
-    second_start: Callable[[Draft, Problem], object]  # a heuristic for itemsets
+    advance: Callable[[], object]  # called after each stage
+    effort: float
+    bound: int  # on the side effects of any release that only removes items
 
     def __post_init__(self) -> None:
         problem = self.problem
@@ -55,41 +55,35 @@ class Search:
         self.scale = float(self.needs.sum() / max(np.count_nonzero(self.needs), 1))
         self.options, self.taken, self.is_complete = options.Options.none(), np.zeros(0, bool), True
 
-    def explore(self, effort: float) -> None:
+    def explore(self) -> None:
         self._offer(proposals.for_hiding(self.start, self.problem, self.goal.depths))
-        self._run(Race.from_scratch, _EXPLORING, _SHARES["explore"] * effort)
+        if self._is_tiny:
+            self._offer(proposals.every_removal(self.start, self.problem))
+        self._run(Race.from_scratch, _REMOVING)
 
-    def mend_by_removal(self, effort: float) -> None:
-        self._mend(_MENDING, _SHARES["mend"] * effort, additions=False)
-        is_small = self.is_complete and len(self.taken) <= _MOST_FOR_BBA
-        suits_bba = (
-            is_small and not self.problem.rules and not self.problem.data.form.removal_substitutes
-        )
-        if suits_bba and self.score.harm and not self.stop[0]:
-            self._restart_from_bba(_SHARES["mend"] * effort)
+    @property
+    def _helps_rules(self) -> bool:
+        """In a table a removal states another value, so rows without a secret are left alone."""
+        return bool(self.problem.rules) and not self.problem.data.form.removal_substitutes
 
-    def _restart_from_bba(self, effort: float) -> None:
-        """Where little need be lost, BBA's steep weights can find a basin that the race missed."""
-        self.second_start(greedy := Draft(self.problem.data), self.problem)
-        found = self.score, self.taken, self.watch, self.counts
-        self.taken = np.zeros_like(self.taken)
-        for item in np.unique(self.options.removed).tolist():
-            own = self.options.removed == item
-            self.taken[own] = ~greedy.holds(self.problem.data.labels[item], self.options.rows[own])
-        self._run(Race.onward, _MENDING, effort)
-        if found[0] <= self.score:
-            self.score, self.taken, self.watch, self.counts = found
+    @property
+    def _is_tiny(self) -> bool:
+        """Whether every removal can be offered, and every rule be watched."""
+        data = self.problem.data
+        is_small = len(data.cells.codes) <= _FEW_CELLS and len(data.labels) <= _FEW_ITEMS
+        return is_small and self._helps_rules
 
-    def _mend(self, schedule: Schedule, effort: float, *, additions: bool) -> None:
+    def mend(self, schedule: Schedule = _REMOVING, *, additions: bool = False) -> None:
         """Go on, with new options that are aimed at the patterns which are still harmed."""
-        # In a table a removal states another value, so rows without a secret are left alone.
-        helps_rules = self.problem.rules and not self.problem.data.form.removal_substitutes
-        if not self.stop[0] and (additions or helps_rules or self.problem.keep):
+        can_gain = not self.score.is_valid or self.score.harm > self._least_harm(additions)
+        if can_gain and not self.stop[0] and (additions or self._helps_rules or self.problem.keep):
             self._offer_mending(additions=additions)
-        if not self.stop[0]:
-            self._run(Race.onward, schedule, effort)
+            self._run(Race.onward, schedule, 1 if additions else _SHARE_OF_MENDING)
 
-    def mend_with_additions(self, effort: float) -> None:
+    def _least_harm(self, additions: bool) -> int:
+        return self.bound if self.is_complete and not additions else 0
+
+    def mend_with_additions(self) -> None:
         """Additions can raise patterns that are not watched, so each round is checked by mining."""
         most = _MOST_EDITS_WITH_ADDITIONS * int(np.count_nonzero(self.taken))
         self.goal = self.goal._replace(most_edits=min(most, self.goal.most_edits))
@@ -98,15 +92,15 @@ class Search:
             self._offer_mending(additions=True)
             self.taken = np.zeros_like(self.taken)
             stage = partial(Race.from_scratch, diluting=True)
-            self._run(stage, _DILUTING, _SHARES["dilute"] * effort)
+            self._run(stage, _DILUTING)
             tried.append(self._verdict())
         for schedule in _ADDING:
             if self.score.harm and not self.stop[0]:
-                self._mend(schedule, _SHARES["add"] * effort, additions=True)
+                self.mend(schedule, additions=True)
                 tried.append(self._verdict())
         _, self.options, self.taken = min(tried, key=lambda each: each[0])
 
-    def untangle_constraints(self, effort: float) -> None:
+    def untangle_constraints(self) -> None:
         """Options are priced one by one, but two in a row may break a constraint together."""
         for _ in range(6):
             rows, broken = violations(self._edited(), self.problem)
@@ -115,7 +109,7 @@ class Search:
             if not guilty.any() or self.stop[0]:
                 return
             self._bar_pairs(np.flatnonzero(guilty))
-            self._run(Race.onward, _MENDING, effort)
+            self._run(Race.onward, _REMOVING, _SHARE_OF_MENDING)
 
     def _bar_pairs(self, guilty: np.ndarray) -> None:
         """The later of a pair goes wherever both are offered, or the search would only move on."""
@@ -154,22 +148,23 @@ class Search:
         self.options, indices = options.merged([self.options, new])
         self.taken = np.r_[self.taken, np.zeros(len(new.rows), bool)][indices]
 
-    def _run(
-        self, stage: Callable[[Race, Schedule], Walk], schedule: Schedule, effort: float
-    ) -> None:
+    def _run(self, stage: Callable[[Race], Walk], schedule: Schedule, share: float = 1) -> None:
         problem, data, rng = self.problem, self.problem.data, self.problem.secret_rng
         adding, widest = self.options.take(self.options.added >= 0), None
         if len(adding.rows):
             widest = data.edited(adding.rows, adding.added, np.full(len(adding.rows), ADD))
         reach = 4 * int(self.needs.sum()) + 10
-        watched, shortest = watch(problem, widest), problem.shortest_row
+        watched = watch(problem, widest, Fraction(0 if self._is_tiny else 1, 2))
+        shortest = problem.shortest_row
         built = model.build(data, self.options, watched, reach, shortest, self.effort)
         price = schedule.edit_price / max(self.scale / 100, 1)
         walker = Walker(built, self.goal, price, self.taken, self.start.lengths - shortest)
-        walk = stage(Race(walker, self.scale, effort, rng, self.stop, self.advance), schedule)
+        self.is_complete &= built.watch.is_complete
+        effort, least_harm = share * self.effort, self._least_harm(widest is not None)
+        walk = stage(Race(walker, schedule, self.scale, effort, least_harm, rng, self.stop))
         self.watch, self.counts, self.score = built.watch, walk.counts, walker.score(walk)
         self.taken = walker.taken(walk, rng)
-        self.is_complete &= built.watch.is_complete
+        self.advance()
 
 
 def violations(draft: Draft, problem: Problem) -> tuple[np.ndarray, np.ndarray]:

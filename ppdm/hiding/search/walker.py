@@ -5,15 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ppdm.core.thresholds import Thresholds
-from ppdm.hiding.search import annealing
-from ppdm.hiding.search.annealing import (
-    EDITS,
-    RANDOM,
-    CoolingStep,
-    SearchSpace,
-    Walk,
-)
+from ppdm.hiding.search import annealing, descent, greedy, walks
+from ppdm.hiding.search.annealing import CoolingStep
 from ppdm.hiding.search.model import Model
+from ppdm.hiding.search.walks import EDITS, RANDOM, SearchSpace, Walk
 from ppdm.hiding.steps import lowest
 from ppdm.kernels import bitsets
 from ppdm.kernels.cells import Cells, classes_of, indices_within
@@ -29,6 +24,10 @@ class Score(NamedTuple):
     over_cap: int
     harm: float
     edits: int
+
+    @property
+    def is_valid(self) -> bool:
+        return not (self.unhidden or self.over_cap)
 
 
 class Goal(NamedTuple):
@@ -84,12 +83,12 @@ class Walker:
             counters=np.zeros(5, np.int64),
             changes=np.zeros(n_nodes, np.int64),
             touched=np.zeros(n_nodes + 1, np.uint32),
-            log=np.zeros((2 * annealing.LONGEST_MOVE + 2, 3), np.int64),
+            log=np.zeros((2 * walks.LONGEST_MOVE + 2, 3), np.int64),
             needed=np.zeros((n_nodes, 2), np.int64),
             is_touched=np.zeros(n_nodes, np.uint8),
             node_prices=np.zeros(n_nodes),
         )
-        annealing.recount(self.space, walk)
+        walks.recount(self.space, walk)
         walk.counters[EDITS] = np.bitwise_count(walk.states) @ walk.sizes
         return self.fork(walk, rng)
 
@@ -127,7 +126,7 @@ class Walker:
                 and n_antecedents[pattern]
                 and walk.counters[EDITS] + costs[pattern] + others <= room
             ):
-                annealing.dilute(self.space, walk, pattern)
+                greedy.dilute(self.space, walk, pattern)
 
     def hide_greedily(self, walk: Walk, width: float, bias: np.ndarray | None = None) -> None:
         """In batches, take the options that cost the patterns nearest their thresholds least.
@@ -139,24 +138,32 @@ class Walker:
         for batch in range(100):
             if not self.excesses(walk).any():
                 return
-            annealing.price_nodes(self.space, walk, np.float32(width))
-            ratios, bits = annealing.cheapest_flips(self.space, walk, slot_bias)
+            walks.price_nodes(self.space, walk, np.float32(width))
+            ratios, bits = greedy.cheapest_flips(self.space, walk, slot_bias)
             useful = np.flatnonzero(np.isfinite(ratios))
             order = useful[np.argsort(ratios[useful], kind="stable")]
-            if not annealing.flip_in_order(self.space, walk, order, bits, 1 / max(10 - batch, 1)):
+            if not greedy.flip_in_order(self.space, walk, order, bits, 1 / max(10 - batch, 1)):
                 return
 
-    def anneal(self, walk: Walk, step: CoolingStep, stop: np.ndarray) -> None:
+    def descend(self, walk: Walk, wide: float, narrow: float, work: int, stop: np.ndarray) -> None:
+        descent.descend(self.space, walk, np.array([wide, narrow], float), work, stop)
+        self.hide_greedily(walk, narrow)
+
+    def anneal(self, walk: Walk, step: CoolingStep, emphases: np.ndarray, stop: np.ndarray) -> None:
+        """Each pattern weighs more than usual by its share in `emphases`."""
+        space = self.space._replace(
+            weights=(self.space.weights * (1 + emphases)).astype(np.float32)
+        )
         harmed = np.flatnonzero(self.watch.is_harmed(walk.counts))
         gaps = self.watch.gaps(walk.counts)[harmed]
         near = gaps <= 10 * step.width + 10
         harmed_patterns = lowest(harmed[near], gaps[near], _MOST_AIMED_AT)
-        annealing.anneal(self.space, walk, step, harmed_patterns, stop)
+        annealing.anneal(space, walk, step, harmed_patterns, stop)
 
     def score(self, walk: Walk) -> Score:
         harm = np.abs(self.watch.weights[self.watch.is_harmed(walk.counts)]).sum()
         owners = self.space.group_class
-        harm += annealing.price_of_short_rows(self.space, walk)
+        harm += walks.price_of_short_rows(self.space, walk)
         for slot in range(self._slots.lengths.max(initial=0) if self._penalties.any() else 0):
             groups = np.flatnonzero(walk.states >> slot & 1)
             harm += self._penalties[self._slots.starts[owners[groups]] + slot] @ walk.sizes[groups]

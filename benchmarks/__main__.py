@@ -14,7 +14,7 @@ from ppdm.hiding.warmup import use_every_kernel
 SUITES = {
     suite.__name__: suite
     for suite in (
-        *(mining.itemsets, mining.quest_itemsets, mining.rules),
+        *(mining.itemsets, mining.quest_itemsets, mining.odd_shapes, mining.rules),
         *(hiding.heuristics, hiding.weighing, hiding.meters, recipients.recipients),
         *(files.generators, files.files),
         *(interfaces.startup, interfaces.commands, interfaces.sweeps),

@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any
 
 import fim
+import numpy as np
 import pandas as pd
 import rusket
 from mlxtend.frequent_patterns import association_rules, fpgrowth
@@ -101,6 +102,27 @@ def quest_itemsets(scope: Scope) -> Iterator[Figures]:
     for rows, shape in product(scope.sizes, SHAPES):
         data, thresholds = quest(shape, rows)
         yield {"data": shape, "rows": rows} | _compared(data, float(thresholds.support), _RUSKET)
+
+
+def odd_shapes(scope: Scope) -> Iterator[Figures]:
+    """Data of shapes that the usual datasets lack. Only pyfim takes them all."""
+    rng = np.random.default_rng(0)
+    shapes = {
+        "catalogue": ([["hub", f"a{i}", f"b{i // 3}"] for i in range(120_000)] * 2, 2),
+        "long rows": ([rng.choice(20_000, 800, replace=False) for _ in range(500)], 7),
+        "duplicates": ([rng.choice(3000, 12, replace=False) for _ in range(200)] * 3000, 3000),
+    }
+    cases = {name: (ppdm.Transactions(rows), count) for name, (rows, count) in shapes.items()}
+    for name, (data, count) in (cases | {"retail": (ppdm.load("retail"), 5)}).items():
+        thresholds = ppdm.Thresholds(count=count)
+        seconds, ours = timed(partial(ppdm.mine_itemsets, data, thresholds))
+        peer = fastest(runs := pyfim_runs(data, thresholds))
+        # pyfim may leave out an itemset that is in every row.
+        expected = len(ours), np.count_nonzero(ours.counts < len(data))
+        for miner, run in runs.items():
+            assert run.get("answer", expected)[0] in expected, f"{miner} disagrees on {name}"
+        figures = {"seconds": seconds, "pyfim": peer, "speed-up": peer / seconds}
+        yield {"data": name, "count": count, "itemsets": len(ours)} | figures
 
 
 def rules(scope: Scope) -> Iterator[Figures]:

@@ -254,3 +254,18 @@ def test_a_coarser_key_that_gives_a_pattern_away_is_named(cli, tmp_path):
         assert "A recipient who forms baskets by member alone can mine 'bun, ham'." in last
     data = ppdm.read(tmp_path / "long.csv", id=["member", "day"], item="item")
     assert not ppdm.hide(data, "bun, ham", ppdm.Thresholds(count=3)).cautions
+
+
+def test_an_edit_to_a_helper_in_another_file_is_not_served_from_the_cache(tmp_path):
+    (tmp_path / "outer.py").write_text(
+        "from inner import step\nfrom ppdm.kernels.jit import kernel\n"
+        "@kernel\ndef run(x):\n    return step(x)\n"
+    )
+    said = []
+    for amount in 1, 20:
+        (tmp_path / "inner.py").write_text(
+            f"from ppdm.kernels.jit import helper\n@helper\ndef step(x):\n    return x + {amount}\n"
+        )
+        command = [sys.executable, "-c", "import outer; print(outer.run(0))"]
+        said.append(subprocess.check_output(command, cwd=tmp_path, text=True).strip())
+    assert said == ["1", "20"]

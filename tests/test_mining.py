@@ -1,3 +1,5 @@
+from collections import Counter
+
 import brute
 import numpy as np
 import pandas as pd
@@ -92,3 +94,18 @@ def test_a_table_has_each_patterns_own_text():
     for mine in (ppdm.mine_itemsets, ppdm.mine_rules):
         mined = mine(data, ppdm.Thresholds(count=1, confidence=0.3))
         assert mined.to_table().pattern.tolist() == list(map(str, mined))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_large_catalogue_against_a_count_of_each_rows_subsets(seed):
+    """Each item stands beside few others, which the miner then finds in no particular order."""
+    rng = np.random.default_rng(seed)
+    kinds = [rng.choice(900, rng.integers(1, 6), replace=False) for _ in range(300)]
+    rows = [
+        sorted({*map(str, kinds[n]), str(rng.integers(900))}) for n in rng.integers(300, size=1500)
+    ]
+    counts = Counter(subset for row in rows for subset in brute.subsets(row) if subset)
+    mined = ppdm.mine_itemsets(ppdm.Transactions(rows), ppdm.Thresholds(count=2))
+    found = dict(zip((frozenset(each.items) for each in mined), mined.counts, strict=True))
+    assert found == {subset: n for subset, n in counts.items() if n >= 2}
+    assert (mined.nodes(found) == np.arange(len(found))).all()

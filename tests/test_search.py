@@ -12,8 +12,8 @@ from hypothesis import given, settings
 
 import ppdm
 from ppdm.hiding.search import model, sampling
-from ppdm.hiding.search.walks import EDITS
 from ppdm.hiding.search.walker import Walker
+from ppdm.hiding.search.walks import EDITS
 from ppdm.kernels.minability import minable_counts
 
 T, THESIS = ppdm.load("thesis_example"), ppdm.Thresholds(count=3, confidence=0.5)
@@ -92,6 +92,43 @@ def test_the_referee_agrees_and_the_best_known_is_matched(name, public, referee,
 )
 def test_bba_loses_what_another_implementation_loses(name, lost, public):
     assert ppdm.evaluate(hide_problem(name, public, "bba")[1])["lost"] == lost
+
+
+@settings(max_examples=25)
+@given(brute.problems(items="abc", most_rows=3))
+def test_no_removal_goes_under_the_bound(problem):
+    rows, sensitive, thresholds = problem
+    release = ppdm.hide(ppdm.Transactions(rows), sensitive, thresholds, "least_loss", effort=0.02)
+    for after in product(*(list(brute.subsets(sorted(row))) for row in rows)):
+        exposed, lost, _ = brute.score(rows, after, thresholds, sensitive)
+        assert exposed or lost >= release.facts["bound"]
+
+
+def test_a_seed_gives_one_release_on_any_number_of_cores(monkeypatch):
+    data, thresholds = ppdm.load("mushroom"), ppdm.Thresholds(0.5, 0.75)
+    sensitive, releases = ppdm.draw_patterns(data, thresholds, 5), []
+    for n_cores in 1, 4:
+        monkeypatch.setattr("os.process_cpu_count", lambda n_cores=n_cores: n_cores)
+        releases.append(ppdm.hide(data, sensitive, thresholds, "least_loss", effort=0.1).data)
+    assert releases[0] == releases[1] != data
+
+
+def test_a_pattern_to_keep_needs_no_room_at_the_cost_of_others():
+    data, thresholds = (
+        brute.toy("abce ce bcd cde acd bcde e abce acd bce bcd abcde ace bcd abce bce abcde"),
+        ppdm.Thresholds(support=0.3),
+    )
+    release = ppdm.hide(data, ["b, c, e", "b, c"], thresholds, "least_loss", keep=["c, e"])
+    assert ppdm.evaluate(release)["side_effects"] == 0
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("name", "most"),
+    [("mushroom-5-rules", 850), ("mushroom-10-itemsets", 760), ("chess-rules", 9834)],
+)
+def test_the_default_effort_on_dense_data(name, most, public):
+    assert ppdm.evaluate(hide_problem(name, public, "least_loss")[1])["side_effects"] <= most
 
 
 def test_max_accuracy_edits_the_fewest_rows():

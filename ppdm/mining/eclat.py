@@ -12,7 +12,7 @@ import numpy as np
 
 from ppdm.kernels import bitsets
 from ppdm.kernels.cells import Cells
-from ppdm.kernels.jit import kernel, popcount, prefetch
+from ppdm.kernels.jit import helper, kernel, popcount, prefetch
 
 # A tree has a row a node, and these columns. Node r is the single item of rank r. The children
 # of a node are adjacent, in rank order, and come after it.
@@ -21,6 +21,9 @@ PARENT, RANK, COUNT = range(3)
 MAX_LENGTH = 32
 # Roughly how many bitset words are intersected in the time that one cell is projected.
 _WORDS_A_CELL = 12
+_WORDS_TO_START = 8  # an intersection, however short
+# Roughly how many items' counts are checked in the time that one cell is read again.
+_ITEMS_A_CELL = 4
 # An item's rows lie far apart in memory, so each is asked for this many rows early.
 _AHEAD = 16
 
@@ -48,9 +51,10 @@ def grow_tree(
     tree[:n_items, PARENT], tree[:n_items, RANK] = -1, np.arange(n_items)
     tree[:n_items, COUNT] = counts
     mean_length = counts.sum() / max(cells.n_rows, 1)
+    words_a_pair = bitsets.n_words(cells.n_rows) + _WORDS_TO_START
     if limits.max_length == 1:
         size = n_items
-    elif n_items**2 / 64 <= _WORDS_A_CELL * (mean_length + 2) ** 2:
+    elif n_items**2 * words_a_pair <= _WORDS_A_CELL * cells.n_rows * (mean_length + 2) ** 2:
         pool = bitsets.of(cells, ranked, len(item_counts), n_spare=3 * n_items)
         tree, size = _descend(tree, np.int64(0), n_items, pool, cells.n_rows, limits)
     else:
@@ -147,25 +151,33 @@ def _project(tree: np.ndarray, tails: _Tails, limits: Limits) -> tuple[np.ndarra
     min_count, max_length, budget = limits
     deeper = Limits(min_count, max_length - 1, budget)
     beside = np.zeros(n_items, np.int32)
-    slot = np.empty(n_items, np.uint32)
+    slot = np.zeros(n_items, np.uint32)  # bitset 0 is a bin for the items that are rare beside one
     for item in range(n_items):
-        own_tails = indices[bounds[item] : bounds[item + 1]]
-        for row, cell in enumerate(own_tails):
+        own_tails, n_cells = indices[bounds[item] : bounds[item + 1]], 0
+        for row, start in enumerate(own_tails):
             prefetch(ranks, own_tails[min(row + _AHEAD, len(own_tails) - 1)])
+            cell = start
             while ranks[cell] >= 0:
                 beside[np.uint32(ranks[cell])] += 1
                 cell += np.uint32(1)
+            n_cells += cell - start
 
         tree, first = _with_room(tree, size, n_items), size
-        for other in range(item + 1, n_items):
-            slot[other] = 0  # bitset 0 is a bin for the items that are rare beside this one
-            if beside[other] >= min_count:
-                tree[size, PARENT], tree[size, RANK], tree[size, COUNT] = item, other, beside[other]
-                size += 1
-                slot[other] = size - first
-            beside[other] = 0
+        # Of a large catalogue, few items stand beside this one: then only those are looked at.
+        if _ITEMS_A_CELL * n_cells < n_items - item:
+            for cell in own_tails:
+                while ranks[cell] >= 0:
+                    size = _add_if_frequent(
+                        tree, first, size, item, np.int64(ranks[cell]), beside, min_count
+                    )
+                    cell += np.uint32(1)
+        else:
+            for other in range(item + 1, n_items):
+                size = _add_if_frequent(tree, first, size, item, other, beside, min_count)
 
         if size - first > 1 and max_length > 2:
+            for child in range(first, size):
+                slot[tree[child, RANK]] = child - first + 1
             bits = np.zeros((size - first + 1, (len(own_tails) + 63) // 64), np.uint64)
             for row, cell in enumerate(own_tails):
                 prefetch(ranks, own_tails[min(row + _AHEAD, len(own_tails) - 1)])
@@ -173,10 +185,28 @@ def _project(tree: np.ndarray, tails: _Tails, limits: Limits) -> tuple[np.ndarra
                 while ranks[cell] >= 0:
                     bits[slot[np.uint32(ranks[cell])], word] |= bit
                     cell += np.uint32(1)
+            for child in range(first, size):
+                slot[tree[child, RANK]] = 0
             tree, size = _descend(tree, first, size, bits[1:], len(own_tails), deeper)
         if size > budget:
             break
     return tree, size
+
+
+@helper
+def _add_if_frequent(
+    tree: np.ndarray, first: int, size: int, item: int, other: int, beside: np.ndarray, least: int
+) -> int:
+    """Insert a pair among the children `first:size`, and clear its count; returns the new size."""
+    count, beside[other] = beside[other], 0
+    if count < least:
+        return size
+    child = size
+    while child > first and tree[child - 1, RANK] > other:
+        tree[child, RANK], tree[child, COUNT] = tree[child - 1, RANK], tree[child - 1, COUNT]
+        child -= 1
+    tree[size, PARENT], tree[child, RANK], tree[child, COUNT] = item, other, count
+    return size + 1
 
 
 @kernel

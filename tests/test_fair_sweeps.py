@@ -122,6 +122,7 @@ def test_a_crash_is_ranked_under_the_kind_of_its_problem(swept):
     }
 
 
+@pytest.mark.thorough
 def test_an_executed_notebook_runs_again_beside_itself(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "shop.csv").write_text("tea,jam\ntea,jam\ntea,jam,rye\nrye\n")

@@ -58,6 +58,7 @@ def test_the_programs_of_a_page(page):
     assert len(run_programs(page)["release"].edits)
 
 
+@pytest.mark.thorough
 def test_from_a_function_to_a_table_and_a_diagram(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     assert len(blocks("comparing.md", "python")[0].splitlines()) < 30

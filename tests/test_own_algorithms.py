@@ -233,6 +233,7 @@ if __name__ == "__main__":
 """
 
 
+@pytest.mark.thorough
 def test_lazy_imports_and_deferred_annotations(tmp_path):
     (tmp_path / "script.py").write_text(MODERN_SCRIPT)
     said = subprocess.check_output([sys.executable, "script.py"], cwd=tmp_path, text=True)

@@ -112,6 +112,7 @@ def test_a_kernel_that_dies_is_named_and_its_notebook_kept(ending, message, cli,
     assert {1, 2} <= {cell.get("execution_count") for cell in cells}
 
 
+@pytest.mark.thorough
 def test_a_study_that_dies_spares_its_earlier_run_and_the_other_studies(cli, tmp_path):
     cells = map(nbformat.v4.new_code_cell, ["print('so far')", "import os; os._exit(3)"])
     nbformat.write(
@@ -129,6 +130,7 @@ def test_a_study_that_dies_spares_its_earlier_run_and_the_other_studies(cli, tmp
     assert '"so far' in kept.read_text() and len(ppdm.load_results(tmp_path / "étude, 2")) == 1
 
 
+@pytest.mark.thorough
 def test_a_run_runs_again_from_its_own_config(cli, tmp_path):
     (tmp_path / "a.csv").write_text("1e3,${x}\n1e3,${x}\n1e3,b\nb,${x},c\n")
     (tmp_path / "study.yaml").write_text(

@@ -12,6 +12,7 @@ from ppdm.hiding.draft import Draft
 from ppdm.hiding.problem import Problem
 from ppdm.hiding.search.options import Proposal
 from ppdm.hiding.search.watch import Watch
+from ppdm.kernels import bitsets
 from ppdm.kernels.cells import distinct
 
 _ROWS_A_PATTERN, _PATTERNS_TO_MEND = 20_000, 300
@@ -85,8 +86,8 @@ def _completing(now: Draft, problem: Problem, items: set[str], n_rows: int) -> l
 
 def _would_expose(now: Draft, problem: Problem, items: set[str], rows: np.ndarray) -> np.ndarray:
     """Marks the rows in which `items` would complete a sensitive pattern that they are not."""
-    marked = np.zeros(len(rows), bool)
-    for pattern in problem.patterns:
-        if (rest := set(pattern.items) - items) and len(rest) < len(pattern.items):
-            marked |= now.holds(rest, rows)
-    return marked
+    overlapping = (each.items for each in problem.patterns if not items.isdisjoint(each.items))
+    marked = bitsets.from_mask(np.zeros(len(now), bool))
+    for rest in {frozenset(each) - items for each in overlapping} - {frozenset[str]()}:
+        marked |= now.bitset(rest)
+    return bitsets.has_rows(marked, rows)

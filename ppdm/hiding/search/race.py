@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import batched
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,8 @@ class Budget(NamedTuple):
 
 
 _DESCENT, _FINISH = Budget(30, 4e6, 1e8), Budget(300, 4e7, 7e7)
-_MOST_PASSES, _ALL_DESCENTS = 4000, 8e8
+_FEWEST_PASSES, _MOST_PASSES, _PASSES_OF_GREED = 4, 4000, 50
+_ALL_DESCENTS = 8e8
 _FEW_ROWS_TO_LOSE = 3000  # by all the secrets together; more take longer to balance
 _FEW_SECRETS = 100  # with more, the first starts may agree only by chance
 _STARTS_A_WAVE, _MOST_WAVES, _FINALISTS, _MOST_ROUNDS = 4, 8, 2, 4
@@ -87,12 +89,14 @@ class Race:
     def from_scratch(self, *, diluting: bool = False) -> Walk:
         """Waves of starts, each with more work than the last, until several end alike."""
         origin, results, spent = self.walker.start(self.rng), list[Result](), 0
-        for wave in range(self._repeats(_MOST_WAVES)):
+        for wave, starts in enumerate(
+            batched(range(self._most_starts), _STARTS_A_WAVE, strict=False)
+        ):
             work = self._work(_DESCENT, 2 ** min(wave, 2))
             start = partial(self._start, work=work, diluting=diluting)
-            results += self._in_parallel(start, [origin] * _STARTS_A_WAVE)
+            results += self._in_parallel(start, [origin] * len(starts))
             results = sorted(results, key=lambda result: result.score)[:_FEWEST_TO_AGREE]
-            spent += _STARTS_A_WAVE * work
+            spent += len(starts) * work
             best, last = results[0].score, results[-1].score
             slack = _AGREEING_SHARE * (best.harm - self.least_harm) + _AGREEING_PATTERNS
             agree = last.is_valid and last.harm <= best.harm + slack / max(self.effort, 1)
@@ -119,7 +123,8 @@ class Race:
         narrow = max(0.03 * self.scale, 1)
         if diluting and rng.random() < 0.5:  # a wide descent tends to undo the additions
             wide = 3 * narrow
-        walker.descend(walk, wide, narrow, work, self.stop)
+        if work >= _FEWEST_PASSES * self._a_pass:  # a shorter descent would only unsettle it
+            walker.descend(walk, wide, narrow, work, self.stop)
         annealed = self._anneal(walk, rng, work // 4, _QUICK_STEPS)
         return min(annealed, greedy, key=lambda result: result.score)
 
@@ -174,13 +179,24 @@ class Race:
     def _width(self) -> float:
         return max(self.schedule.width * self.scale, 2)
 
+    @property
+    def _most_starts(self) -> int:
+        """A greedy start takes many passes whatever the effort, so a large model gets few."""
+        affordable = int(_ALL_DESCENTS * self.effort / (_PASSES_OF_GREED * self._a_pass))
+        return min(max(affordable, _FINALISTS), _STARTS_A_WAVE * self._repeats(_MOST_WAVES))
+
+    @property
+    def _a_pass(self) -> int:
+        """The work of reading the whole model once."""
+        space = self.walker.space
+        return len(space.entries.nodes) + 3 * len(space.whole) + 60 * len(space.group_class)
+
     def _repeats(self, usual: int) -> int:
         """A low effort makes fewer walks, and not just shorter ones."""
         return max(math.ceil(usual * math.sqrt(self.effort)), 1)
 
     def _work(self, budget: Budget, factor: int = 1) -> int:
-        space = self.walker.space
-        a_pass = len(space.entries.nodes) + 3 * len(space.whole) + 60 * len(space.group_class)
+        space, a_pass = self.walker.space, self._a_pass
         most = budget.most * np.clip(len(space.group_class) / 100_000, 1, 5)
         least = budget.least * max(len(space.depths) * self.scale / _FEW_ROWS_TO_LOSE, 1)
         work = min(factor * max(budget.passes * a_pass, least), most, _MOST_PASSES * a_pass)

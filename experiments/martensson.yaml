@@ -171,6 +171,6 @@ claims:
     by: [part, algorithm]
     figure: avoidable
     why: >-
-      Only the releases that hid everything count. Least loss has the lowest mean on random rules, and FHSAR on
-      weak ones. Least trace pushes each rule further down, which costs much where so many lie near the threshold.
+      Only the releases that hid everything count. Least loss has the lowest mean on both kinds of
+      rule. Least trace pushes each rule further down, which costs much where so many lie near the threshold.
 

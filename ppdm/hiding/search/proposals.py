@@ -31,7 +31,9 @@ def for_hiding(start: Draft, problem: Problem, depths: np.ndarray) -> Iterator[P
 
 def every_removal(start: Draft, problem: Problem) -> list[Proposal]:
     """Any frequent item may leave any row, since that can mend a confidence."""
-    items = {*problem.data.names(problem.frequent.ranked), *steps.covers(problem.minable)}
+    data = problem.data
+    frequent = np.flatnonzero(data.item_counts >= problem.stated.min_count(len(data)))
+    items = {*data.names(frequent), *steps.covers(problem.minable)}
     return [(item, REMOVE, start.rows_with(item)) for item in sorted(items)]
 
 

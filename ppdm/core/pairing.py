@@ -144,4 +144,4 @@ def _same_ids(original: Transactions, released: Transactions) -> np.ndarray | No
 
 
 def _unknown_cells(data: Transactions) -> Cells:
-    return data.unknown or Cells.from_lengths(np.zeros(len(data), int), np.arange(0))
+    return data.unknown or Cells.empty(len(data))

@@ -58,6 +58,11 @@ class Cells(NamedTuple):
         return cls.from_lengths(lengths, np.concatenate([part.codes for part in parts]))
 
     @classmethod
+    def empty(cls, n_rows: int) -> Self:
+        """So many rows, with nothing in them."""
+        return cls._room_for(n_rows, 0)
+
+    @classmethod
     def _room_for(cls, n_rows: int, n_codes: int) -> Self:
         return cls(np.zeros(n_rows + 1, np.int64), np.empty(n_codes, np.int32))
 

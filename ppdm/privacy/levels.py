@@ -43,8 +43,7 @@ def check_thresholds(thresholds: object) -> None:
 
 def blank_rows(labels: tuple[str, ...], n_rows: int) -> Transactions:
     """Stands in for a database of which a miner knows only the items and the size."""
-    no_cells = Cells.from_lengths(np.zeros(n_rows, np.int64), np.arange(0))
-    return Transactions.from_codes(labels, no_cells)
+    return Transactions.from_codes(labels, Cells.empty(n_rows))
 
 
 def mine_by_level(

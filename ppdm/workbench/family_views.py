@@ -68,9 +68,8 @@ def _unprotected(task: Task) -> View:
 
 
 def _hidden(task: Task, algorithm: str, **parameters: Any) -> View:
-    baskets = task.data.replace(
-        form=BASKETS
-    )  # the papers remove an item, and put none in its place
+    # The papers remove an item, and put none in its place.
+    baskets = task.data.replace(form=BASKETS)
     release = hide(baskets, task.secrets, task.thresholds, algorithm, seed=task.seed, **parameters)
     if len(release.data) != len(baskets):
         raise PpdmError(f"{algorithm} adds or deletes rows, so they cannot be matched here.")

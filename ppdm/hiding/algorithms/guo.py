@@ -63,8 +63,7 @@ class _Tree:
 
     def __init__(self, problem: Problem) -> None:
         data = problem.data
-        nothing = Cells.from_lengths(np.zeros(len(data), int), np.arange(0))
-        self.rows = Draft(data.replace(cells=nothing, unknown=None), data.labels)
+        self.rows = Draft(data.replace(cells=Cells.empty(len(data)), unknown=None), data.labels)
         self._problem = problem
         self._secrets_with: dict[str, list[Itemset]] = {}
         for itemset in problem.itemsets:

@@ -8,6 +8,7 @@ import pandas as pd
 from ppdm.core.exposure import Standing
 from ppdm.core.transactions import Transactions
 from ppdm.hiding.release import Release
+from ppdm.kernels.minability import minable_counts
 from ppdm.workbench.explorer.moment import in_unit_of_support
 
 _EVEN_STRIDES = 20
@@ -69,9 +70,7 @@ class Replay:
         self, counts: np.ndarray, antecedents: np.ndarray, n_rows: int
     ) -> np.ndarray:
         """How many more rows hold each rule than both thresholds ask. Under 0 it is not minable."""
-        min_count, numerator, denominator = self.release.thresholds.cutoff(n_rows)
-        for_confidence = -(-antecedents * numerator // denominator)  # rounded up
-        return counts - np.maximum(min_count, for_confidence)
+        return counts - minable_counts(antecedents, self.release.thresholds.cutoff(n_rows))
 
     def _around_crossings(self, steps: list[int]) -> list[int]:
         """Halves each stretch in which some rule changes sides, until it is a single step."""
